@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from datetime import datetime
 from functools import partial
@@ -65,86 +65,82 @@ def set_language(language: str) -> None:
 def _as_validated(parts: Sequence[Any]) -> list[Any]:
     """A split tries a refit, so that takes the fit's place, unless other results need the fit."""
     parts = list(parts)
-    for trial in _splits(parts):
-        uses = [part for part in parts if trial.parent._model in _models(part)]
-        if all(part is trial.parent for part in uses):
-            parts = [trial.fit if part is trial.parent else part for part in parts]
-        if not any(part is trial.fit for part in parts):
-            parts.insert(next(i for i, p in enumerate(parts) if trial in _trials(p)), trial.fit)
+    for split in _splits(parts):
+        needing = [part for part in parts if split.parent._model in _models(part)]
+        if all(part is split.parent for part in needing):
+            parts = [split.fit if part is split.parent else part for part in parts]
+        if not any(part is split.fit for part in parts):
+            parts.insert(next(i for i, p in enumerate(parts) if split in _splits([p])), split.fit)
     return parts
 
 
+def _views(parts: Sequence[Any]) -> list[Any]:
+    return [view_of(part) for part in parts if isinstance(part, Result)]
+
+
 def _splits(parts: Sequence[Any]) -> list[Any]:
-    return [trial for part in parts for trial in _trials(part) if trial.parent is not None]
+    return [trial for view in _views(parts) for trial in view.trials if trial.parent is not None]
 
 
 def _models(part: Any) -> list[Any]:
-    """The models that a result is about."""
-    own = vars(part) if isinstance(part, Result) else {}
-    fits = [part, own.get("_fit"), *(trial.fit for trial in _trials(part))] if own else []
-    return [getattr(fit, "_model", None) for fit in fits]
+    return [about.model for view in _views([part]) for about in (view, *view.trials)]
 
 
-def _title(part: Result, parts: Sequence[Any]) -> str:
-    title = view_of(part).title()
-    for trial in _splits(parts):
-        if trial.fit is part:
-            n = trial.model.sample.n_patients
-            return _("{title}, refitted on {n:,} training patients", title=title, n=n)
-    return title
-
-
-def _trials(part: Any) -> list[Any]:
-    own = vars(part) if isinstance(part, Result) else {}
-    return [own["_trial"]] if "_trial" in own else own.get("_trials", [])
+def _title(view: Any) -> str:
+    if hasattr(view.result, "predict") and view.model.known and view.model.known.whole:
+        n = view.model.sample.n_patients
+        return _("{title}, refitted on {n:,} training patients", title=view.title(), n=n)
+    return view.title()
 
 
 def _sections(parts: Sequence[Any], appendix: bool, suffix: str) -> list[Section]:
-    results = [part for part in parts if isinstance(part, Result)]
-    # A refit beside its own fit was made in the same way, which the split's sentence says.
-    again = [t.fit for t in _splits(parts) if any(t.parent is part for part in results)]
-    methods = Section(_("Methods"), _methods([view_of(r) for r in results if r not in again]))
+    views, methods = _views(parts), _methods(parts)
     # A run that fails leaves the earlier file, which must not pass for a new one.
-    stamp = Section("", [_("Report saved at {time}.", time=f"{datetime.now():%Y-%m-%d %H:%M}")])
+    stamp = _("Report saved at {time}.", time=f"{datetime.now():%Y-%m-%d %H:%M}")
     if suffix == ".xlsx":
-        sheets = [
-            Section(_title(p, parts), view_of(p).shared()) if isinstance(p, Result) else _own(p)
-            for p in parts
-        ]
-        return [
-            *(sheet for sheet in sheets if sheet.blocks),
-            Section(methods.title, [*methods.blocks, *stamp.blocks]),
-        ]
-    sections, level, above = [stamp, methods, Section(_("Results"), [])], 2, None
-    # A table of crude and adjusted effects holds what the fit's own table would.
-    covered = [part._model for part in parts if isinstance(part, Effects)]
-    for part in parts:
-        if not isinstance(part, Result):
-            sections.append(_own(part))
-            level = 3 if sections[-1].title else level
-        elif isinstance(part, Regression) and part._model in covered:
-            sections.append(Section(_title(part, parts), [view_of(part).summary()], level))
-        elif blocks := view_of(part).paper():
-            # A caption that says the title will do, unless the heading above is another fit's.
-            title, first = _title(part, parts), blocks[0]
-            caption = first.title if isinstance(first, Table) else getattr(first, "alt", "")
-            belongs = getattr(part, "_model", None) is above or above is None
-            sections.append(
-                Section(title * (not (belongs and caption.startswith(title))), blocks, level)
-            )
-        if sections[-1].title:
-            above = getattr(part, "_model", part) if isinstance(part, Result) else None
-    working = [
-        Section(_title(r, parts), view_of(r).working(), 2, True) for r in results if appendix
-    ]
+        sheets = [sheet for sheet in map(_sheet, parts) if sheet.blocks]
+        return [*sheets, Section(_("Methods"), [*methods, stamp])]
+    sections = [Section("", [stamp]), Section(_("Methods"), methods), Section(_("Results"), [])]
+    sections += _results(parts)
+    working = [Section(_title(view), [*view.working()], 2, True) for view in views if appendix]
     working = [section for section in working if section.blocks]
     return sections + ([Section(_("Appendix"), [], 1, True), *working] if working else [])
 
 
-def _methods(views: Sequence[Any]) -> list[str]:
+def _sheet(part: Any) -> Section:
+    if not isinstance(part, Result):
+        return _own(part)
+    return Section(_title(view := view_of(part)), [*view.shared()])
+
+
+def _results(parts: Sequence[Any]) -> Iterator[Section]:
+    """What a journal prints of each part. Results rank below any heading of the user's own."""
+    level, above = 2, None
+    # A table of crude and adjusted effects holds what the fit's own table would.
+    covered = [part._model for part in parts if isinstance(part, Effects)]
+    for part in parts:
+        if not isinstance(part, Result):
+            yield (own := _own(part))
+            level, above = (3, None) if own.title else (level, above)
+            continue
+        view, model = view_of(part), getattr(part, "_model", part)
+        brief = isinstance(part, Regression) and model in covered
+        if blocks := [view.summary()] if brief else [*view.paper()]:
+            # A caption that says the title will do, unless the heading above is another fit's.
+            title, first = _title(view), blocks[0]
+            caption = first.title if isinstance(first, Table) else getattr(first, "alt", "")
+            if caption.startswith(title) and above in (model, None):
+                title = ""
+            yield Section(title, blocks, level)
+            above = model if title else above
+
+
+def _methods(parts: Sequence[Any]) -> list[str]:
     """A paragraph for each fit, and one for the checks. What results share is said once."""
+    # A refit beside its own fit was made in the same way, which the split's sentence says.
+    again = [split.fit for split in _splits(parts) if any(split.parent is p for p in parts)]
     paragraphs: list[list[str]] = [[]]
-    for view in views:
+    for view in (view for view in _views(parts) if view.result not in again):
         if (is_fit := hasattr(view.result, "predict")) or isinstance(view.result, Diagnostics):
             paragraphs.append([])
         # A fit's own account stays whole, unless that very account has been given.
@@ -162,11 +158,7 @@ def _own(part: Any) -> Section:
         heading = HEADING.fullmatch(part.strip())
         return Section(heading[2], [], len(heading[1]) + 1) if heading else Section("", [part])
     caption = ""
-    if (
-        isinstance(part, tuple)
-        and len(part) == 2
-        and isinstance(part[0], str) != isinstance(part[1], str)
-    ):
+    if isinstance(part, tuple) and sorted(isinstance(x, str) for x in part) == [False, True]:
         caption, part = part if isinstance(part[0], str) else part[::-1]
     if isinstance(part, Result):
         raise refusal("A result has captions of its own. Pass it alone, after any heading.")

@@ -18,12 +18,12 @@ class Result:
         return view_of(self).plot()
 
     def __repr__(self) -> str:
-        return view_of(self).text()
+        return view_of(self).display()
 
     def _repr_html_(self) -> str:
-        return view_of(self).html()
+        return view_of(self).display(html=True)
 
 
 def view_of(result: Result) -> Any:
     """The one road from numbers to words. It is taken late, as `views` imports the results."""
-    return import_module("medstat.views.catalogue").view_of(result)
+    return import_module("medstat.views").view_of(result)

@@ -75,6 +75,8 @@ def test_an_untranslated_a_stale_and_a_broken_message_are_noticed():
 def test_every_message_is_whole_and_is_given_its_fields():
     for path in messages.PACKAGE.rglob("*.py"):
         for call in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(call, ast.Call) and getattr(call.func, "attr", "") == "say":
+                assert not isinstance(call.args[0], ast.JoinedStr | ast.BinOp), path
             if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("_", "refusal"):
                 assert not isinstance(call.args[0], ast.JoinedStr | ast.BinOp), path
                 given = {keyword.arg for keyword in call.keywords}

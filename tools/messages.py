@@ -15,7 +15,7 @@ from tools import ROOT
 
 PACKAGE = ROOT / "medstat"
 CATALOGUE = PACKAGE / "locale" / "zh.po"
-KEYWORDS: Any = {"_": None, "N_": None, "refusal": None, "ngettext": (1, 2)}
+KEYWORDS: Any = {"_": None, "N_": None, "say": None, "refusal": None, "ngettext": (1, 2)}
 
 
 def template() -> Catalog:
@@ -50,7 +50,7 @@ def _calls(file: Any, keywords: Any, *_options: Any, **_more: Any) -> Iterator[A
     """An extractor for Babel, whose own misses a message inside another message's fields."""
     calls = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
-        name = getattr(call.func, "id", "")
+        name = getattr(call.func, "id", "") or getattr(call.func, "attr", "")
         if name in keywords and isinstance(call.args[0], ast.Constant):
             yield call.lineno, name, tuple(getattr(a, "value", "") for a in call.args[:2]), []
 

@@ -14,8 +14,8 @@ import pandas as pd
 
 from medstat.data.cells import NO_NUMBER, SAMPLE, Rules, marks_that_fit, tidy
 from medstat.data.layout import trim
-from medstat.errors import DataError, refusal
-from medstat.language import N_, _
+from medstat.errors import refusal
+from medstat.language import N_
 
 ORDER_MARKS = {"utf-8-sig": (b"\xef\xbb\xbf",), "utf-16": (b"\xff\xfe", b"\xfe\xff")}
 
@@ -50,9 +50,7 @@ class TextFile:
             for number, row in enumerate(csv.reader(lines, strict=strict, **self.form), 1):
                 yield number, row
         except csv.Error as error:
-            raise DataError(
-                _("Remove the stray quotation mark in row {n}.", n=number + 1)
-            ) from error
+            raise refusal("Remove the stray quotation mark in row {n}.", n=number + 1) from error
 
     def body(self, names: list[str], sample: list, skip: set[int], rules: Rules) -> pd.DataFrame:
         """The rows not in `skip`, by number. A column is text unless it is all plain numbers."""

@@ -104,6 +104,10 @@ class Term(NamedTuple):
         return " × ".join([variable.label for variable in self.variables])
 
     @property
+    def is_spline(self) -> bool:
+        return any(variable.knots for variable in self.variables)
+
+    @property
     def labels(self) -> list[str]:
         """A label for each column, such as 'age × smoking = yes'."""
         if not self.parents:
@@ -136,6 +140,11 @@ class Coding:
         """The columns of the terms at these positions."""
         return [column for i in terms for column in self.terms[i].columns]
 
+    def variables(self, terms: Iterable[int] | None = None) -> list[Variable]:
+        """The variables that the terms at these positions read; by default, all."""
+        chosen = self.terms if terms is None else [self.terms[i] for i in terms]
+        return [term.variables[0] for term in chosen if not term.parents]
+
     def kept(self, keep: Iterable[Key]) -> list[int]:
         """The positions of the terms named in `keep`, and of the main effects that they need."""
         kept = set()
@@ -151,11 +160,6 @@ class Coding:
                 )
             kept |= {*found, *self.terms[found[-1]].parents}
         return sorted(kept)
-
-
-def variables_of(terms: Iterable[Term]) -> list[Variable]:
-    """The variables that some terms read."""
-    return [term.variables[0] for term in terms if not term.parents]
 
 
 def read_patients(variables: Iterable[Variable], table: pd.DataFrame) -> tuple[Values, Array]:

@@ -76,13 +76,10 @@ def order_levels(
     if len(codes) < len(column):  # a level may have gone with the rows that were dropped
         present = np.flatnonzero(np.bincount(codes + 1)[1:]).tolist()
     refuse_too_many(column.name, len(present), len(codes))
+    ranks: list[Any] = [(0, v) if isinstance(v, Real) else (1, str(v)) for v in values]
     if isinstance(column.dtype, pd.CategoricalDtype):
-        rank = {level: i for i, level in enumerate(column.cat.categories)}
-        present.sort(key=lambda i: rank[values[i]])
-    else:
-        present.sort(
-            key=lambda i: (0, values[i]) if isinstance(values[i], Real) else (1, str(values[i]))
-        )
+        ranks = [*map({level: i for i, level in enumerate(column.cat.categories)}.get, values)]
+    present.sort(key=ranks.__getitem__)
     if first is not None:
         if first not in (levels := [values[i] for i in present]):
             raise refusal(

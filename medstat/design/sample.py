@@ -1,8 +1,8 @@
 """From the user's table to a sample: check the columns, drop missing rows, find the levels."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 from numpy import ndarray as Array
 
 from medstat.design import levels
-from medstat.design.coding import Coding, Term, Values, Variable, encode, variables_of
+from medstat.design.coding import Coding, Term, Values, Variable, encode
 from medstat.design.columns import Patients, absent, as_table, clean_numbers, column_of, factorize
 from medstat.design.options import as_list, is_number, require_among
 from medstat.design.patients import patient_codes, refuse_numeric_id
@@ -36,8 +36,6 @@ class Sample:
     patient: Hashable  # the option as it was given
     patients: Array | None  # each row's patient, if some have several rows
     single: list[Key]  # the variables that were stored as 32-bit floats
-    again: Callable[[pd.DataFrame], "Sample"]  # reads another table in the same way
-    whole: "Sample | None" = None  # the sample of which this is the training part
 
     @property
     def y(self) -> Array:
@@ -95,6 +93,11 @@ class Reading(NamedTuple):
         values, distinct = factorize(column) if categorical else (variable.read(column), None)
         return cls(variable, values, absent(values, column), column, distinct)
 
+    @property
+    def is_single(self) -> bool:
+        kind = None if self.column is None else self.column.dtype
+        return kind is not None and kind.kind == "f" and kind.itemsize <= 4
+
     def settle(self, used: Array | slice, declared: Mapping[Any, Any]) -> tuple[Variable, Array]:
         """The variable and its values in the rows used."""
         key, values = self.variable.key, self.values[used]
@@ -130,20 +133,12 @@ def design(
         variable = Variable(outcome, scores=scores.get(outcome))
         readings = {outcome: Reading.of(column_of(table, variable.name), variable, False)}
     for key in names:
+        variable = Variable(key, scores=scores.get(key))
         if key in clean:
-            readings[key] = Reading(Variable(key), clean[key])
+            readings[key] = Reading(variable, clean[key])
         else:
-            readings[key] = _predictor(
-                table, Variable(key, scores=scores.get(key)), key in declared
-            )
-    options: Any = {
-        "categorical": declared,
-        "ordinal": scores,
-        "patient": patient,
-        "classes": classes,
-    }
-    again = partial(design, outcome=outcome, predictors=keys, **options)
-    return assemble(table, keys, readings, declared, patient, again)
+            readings[key] = _predictor(table, variable, key in declared)
+    return assemble(table, keys, readings, declared, patient)
 
 
 def assemble(
@@ -152,7 +147,6 @@ def assemble(
     readings: Mapping[Key, Reading],
     declared: Mapping[Any, Any],
     patient: Hashable,
-    again: Callable[[pd.DataFrame], Sample],
 ) -> Sample:
     """Drop the rows that lack a value, and lay out the terms. The first reading is the outcome."""
     needed = [r for r in readings.values() if not r.variable.is_sign]
@@ -170,18 +164,14 @@ def assemble(
     for key, reading in readings.items():
         variables[key], values[key] = reading.settle(used, declared)
     coding = Coding(variables[next(iter(readings))], keys, variables)
-    for variable in variables_of(coding.terms):
+    for variable in coding.variables():
         if variable.levels is None:
             refuse_numeric_id(variable.key, values[variable.key])
     patients = patient_codes(table, patient, used)
     if patient is not False and patient in readings:
         raise refusal("{name!r} identifies the patients. Leave it out of the model.", name=patient)
-    single = [
-        key for key, r in readings.items() if r.column is not None and _is_single(r.column.dtype)
-    ]
-    return Sample(
-        coding, values, table.copy(deep=False), used, missing, patient, patients, single, again
-    )
+    single = [key for key, reading in readings.items() if reading.is_single]
+    return Sample(coding, values, table.copy(deep=False), used, missing, patient, patients, single)
 
 
 def class_reading(table: pd.DataFrame, outcome: Key, declared: Mapping[Any, Any]) -> Reading:
@@ -206,10 +196,6 @@ def declared_levels(categorical: Categorical, names: Sequence[Hashable]) -> dict
     declared = dict(categorical) if mapped else dict.fromkeys(as_list(categorical))  # type: ignore
     require_among("categorical", declared, names)
     return declared
-
-
-def _is_single(kind: Any) -> bool:
-    return kind.kind == "f" and kind.itemsize <= 4
 
 
 def _predictor(table: pd.DataFrame, variable: Variable, declared: bool) -> Reading:

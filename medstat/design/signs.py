@@ -1,7 +1,6 @@
 """Read the signs of a score table, from patients or from a table of counts."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -9,18 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray as Array
 
-from medstat.design import levels
+from medstat.design import levels, sample
 from medstat.design.coding import Coding, Variable
 from medstat.design.columns import MISSING, Patients, as_table, column_of, factorize, numbers, place
 from medstat.design.options import require_among
-from medstat.design.sample import (
-    Categorical,
-    Reading,
-    Sample,
-    assemble,
-    class_reading,
-    declared_levels,
-)
 from medstat.design.terms import Log, Spline, predictor_keys
 from medstat.errors import refusal
 from medstat.language import some
@@ -33,9 +24,9 @@ def sign_sample(
     outcome: Hashable,
     signs: Iterable[Any],
     cuts: Cuts,
-    categorical: Categorical,
+    categorical: sample.Categorical,
     patient: Hashable,
-) -> Sample:
+) -> sample.Sample:
     """Patients with a known class. A missing sign is kept, as the code MISSING."""
     table, names, cuts = as_table(data), predictor_keys(signs, outcome), cuts or {}
     if not names or any(isinstance(name, tuple | Log | Spline) for name in names):
@@ -43,19 +34,17 @@ def sign_sample(
     if not isinstance(cuts, Mapping):
         raise refusal('Give each measurement its cut points, as in cuts={{"age": [40, 60]}}.')
     require_among("cuts", cuts, names)
-    declared = declared_levels(categorical, [outcome, *names])
-    readings = {outcome: class_reading(table, outcome, declared)}
+    declared = sample.declared_levels(categorical, [outcome, *names])
+    readings = {outcome: sample.class_reading(table, outcome, declared)}
     for name in names:
         column = column_of(table, name)
         if name in cuts:
-            readings[name] = Reading.of(column, _cut(name, cuts[name]), False)
+            readings[name] = sample.Reading.of(column, _cut(name, cuts[name]), False)
         else:
-            readings[name] = Reading.of(column, Variable(name, is_sign=True), True)
+            readings[name] = sample.Reading.of(column, Variable(name, is_sign=True), True)
             if name not in declared:
                 _refuse_measurement(readings[name])
-    options: Any = {"cuts": dict(cuts), "categorical": declared, "patient": patient}
-    again = partial(sign_sample, outcome=outcome, signs=names, **options)
-    return assemble(table, names, readings, declared, patient, again)
+    return sample.assemble(table, names, readings, declared, patient)
 
 
 def read_counts(counts: pd.DataFrame) -> tuple[Coding, list[Array]]:
@@ -101,7 +90,7 @@ def _cut(name: Hashable, points: Sequence[float]) -> Variable:
     return Variable(name, tuple(bands), cuts=tuple(cuts.tolist()), is_sign=True)
 
 
-def _refuse_measurement(reading: Reading) -> None:
+def _refuse_measurement(reading: sample.Reading) -> None:
     column, distinct = reading.column, reading.distinct or []
     if levels.is_categorical(column):
         levels.refuse_disguised_numbers(column, reading.values, distinct)

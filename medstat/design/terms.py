@@ -13,6 +13,7 @@ from medstat.errors import refusal
 from medstat.language import some
 
 Key = Any  # a column's name, a Log, a Spline, or a pair of them for an interaction
+Keys = Iterable[Key]
 MOST_COLUMNS = 2000
 MOST_KNOTS = 7
 

@@ -1,19 +1,15 @@
 """Bayes discrimination among several classes, with its tests, and stepwise discrimination."""
 
-from collections.abc import Hashable, Iterable
-from functools import cached_property, partial
+from collections.abc import Hashable
+from functools import cached_property
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from medstat import formulas
-from medstat.design.columns import Patients
-from medstat.design.options import as_list
-from medstat.design.sample import Categorical, Ordinal, Sample, design
-from medstat.design.terms import Key
+from medstat.design import Categorical, Keys, Ordinal, Patients, design
 from medstat.discriminant import normal
 from medstat.discriminant.classifier import Classifier, Priors, classifier, predict_proba
 from medstat.engine.distributions import FTest, added_test
@@ -23,6 +19,7 @@ from medstat.engine.rows import Unfit
 from medstat.language import _
 from medstat.models import members
 from medstat.models.frames import Columns
+from medstat.models.model import repeatable
 from medstat.models.selection import Stepwise
 
 CANONICAL = Columns("eigenvalue", "proportion", "correlation", "wilks", "chi2", "df", "p")
@@ -30,10 +27,11 @@ STEPS = Columns("action", "term", "f", "p", "wilks")
 TERMS = Columns("partial_wilks", "f", "df", "df2", "p")
 
 
+@repeatable
 def bayes_discriminant(
     data: Patients,
     outcome: Hashable,
-    predictors: Iterable[Key],
+    predictors: Keys,
     *,
     priors: Priors = "equal",
     covariance: str = "pooled",
@@ -57,18 +55,19 @@ def bayes_discriminant(
     ['hyper']
     """
     sample = design(data, outcome, predictors, categorical, ordinal, patient, True)
-    return _build(priors, covariance, (), sample)
+    return Bayes(classifier(sample, normal.normal_rule(covariance, True), priors))
 
 
+@repeatable
 def stepwise_discriminant(
     data: Patients,
     outcome: Hashable,
-    predictors: Iterable[Key],
+    predictors: Keys,
     *,
     direction: str = "both",
     enter: float = 0.10,
     remove: float = 0.15,
-    keep: Iterable[Key] = (),
+    keep: Keys = (),
     priors: Priors = "equal",
     categorical: Categorical = (),
     ordinal: Ordinal = None,
@@ -87,14 +86,8 @@ def stepwise_discriminant(
     ['x2']
     """
     sample = design(data, outcome, predictors, categorical, ordinal, patient, True)
-    return _build(priors, "pooled", (direction, enter, remove, as_list(keep)), sample)
-
-
-def _build(priors: Priors, covariance: str, search: tuple[Any, ...], sample: Sample) -> "Bayes":
-    rule, remake = normal.normal_rule(covariance, True), partial(_build, priors, covariance, search)
-    return Bayes(
-        classifier(sample, rule, priors, remake, Stepwise(sample, *search) if search else None)
-    )
+    search = Stepwise(sample, direction, enter, remove, keep)
+    return Bayes(classifier(sample, LinearRule, priors, search))
 
 
 class Bayes(Classifier):
@@ -114,13 +107,12 @@ class Bayes(Classifier):
     @property
     def functions(self) -> pd.DataFrame:
         """Each class's classification function; the quadratic rule adds squares and products."""
-        labels, table = (
-            self._model.labels,
-            function_table(self._model.rule, self._model.classes.priors),
-        )
+        labels, rule = self._model.labels, self._model.rule
+        table = function_table(rule, self._model.classes.priors)
         pairs = zip(*np.triu_indices(len(labels)), strict=True)
-        products = [f"{labels[a]} × {labels[b]}" for a, b in pairs] if self._quadratic else []
-        return pd.DataFrame(table, ["Intercept", *labels, *products], self.classes)
+        products = (f"{labels[a]} × {labels[b]}" for a, b in pairs)
+        rows = ["Intercept", *labels, *(products if isinstance(rule, QuadraticRule) else ())]
+        return pd.DataFrame(table, rows, self.classes)
 
     @property
     def wilks(self) -> float:
@@ -205,10 +197,6 @@ class Bayes(Classifier):
     @cached_property
     def _pooled(self) -> LinearRule:
         return normal.pooled_rule(self._model)
-
-    @property
-    def _quadratic(self) -> bool:
-        return isinstance(self._model.rule, QuadraticRule)
 
     @property
     def _variates(self) -> pd.Index:

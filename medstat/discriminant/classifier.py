@@ -1,7 +1,7 @@
 """What every classifier shares: priors, calls, posteriors and a chosen threshold."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -12,17 +12,16 @@ import pandas as pd
 from numpy import ndarray as Array
 from scipy import special
 
-from medstat.design.columns import MISSING, Patients
+from medstat.design import Patients, Sample
+from medstat.design.columns import MISSING
 from medstat.design.options import is_number, require_choice, require_share
-from medstat.design.sample import Sample
 from medstat.discriminant.explanation import Explanation, Nomogram, explain
 from medstat.engine.rules import decide, posteriors
 from medstat.errors import DataError, refusal
-from medstat.language import _, ngettext, some
+from medstat.language import N_, _, ngettext, some
 from medstat.models import members
 from medstat.models.model import Classes, Model, Threshold, best_cut, fitted
 from medstat.models.refusals import require_two
-from medstat.models.selection import Selection
 from medstat.result import Result
 
 Priors: TypeAlias = str | Mapping[Any, float] | pd.Series
@@ -95,7 +94,7 @@ class Classifier(Result):
 
         A distance rule has no probabilities, so its chart shows the cut-off.
         """
-        code = None if positive is None else positive_code(self._model, positive)
+        code = self._model.positive if positive is None else positive_code(self._model, positive)
         return Nomogram(self._model, code).plot()
 
 
@@ -106,19 +105,13 @@ def predict_proba(rule: Classifier, new: Patients) -> pd.DataFrame:
     return posterior_table(model, *model.on_new(new, model.rule.predict))
 
 
-def classifier(
-    sample: Sample,
-    rule: Callable[..., Any],
-    priors: Priors,
-    remake: Callable[[Sample], Any],
-    selection: Selection | None = None,
-) -> Model:
+def classifier(sample: Sample, rule: Any, priors: Priors, selection: Any = None) -> Model:
     """Learn a `rule` that takes priors."""
     if not sample.coding.terms:
         raise refusal("There is nothing to classify by. Name at least one predictor.")
     classes = with_priors(priors, sample.coding.outcome.levels or (), np.bincount(sample.y))
     learn, spare = partial(rule, priors=classes.priors), len(classes.sizes)
-    return fitted(sample, learn, remake, selection, spare, classes=classes)
+    return fitted(sample, learn, selection, spare, classes=classes)
 
 
 def with_priors(priors: Priors, names: tuple[Any, ...], sizes: Array) -> Classes:
@@ -143,11 +136,8 @@ def with_priors(priors: Priors, names: tuple[Any, ...], sizes: Array) -> Classes
 def positive_code(model: Model, positive: Any) -> int:
     """The position of the class that counts as positive."""
     if positive not in model.names:
-        raise refusal(
-            "The positive class must be one of {names}, not {x!r}.",
-            names=some(model.names),
-            x=positive,
-        )
+        message = N_("The positive class must be one of {names}, not {x!r}.")
+        raise refusal(message, names=some(model.names), x=positive)
     return model.names.index(positive)
 
 
@@ -158,9 +148,8 @@ def require_posteriors(model: Model, error: type[Exception] = DataError) -> None
 
 def posterior_table(model: Model, predicted: Array, index: pd.Index) -> pd.DataFrame:
     """A rule's predictions as posteriors."""
-    return pd.DataFrame(
-        posteriors(predicted[:, : len(model.names)]), index, model.names, copy=False
-    )
+    scores = predicted[:, : len(model.names)]
+    return pd.DataFrame(posteriors(scores), index, model.names, copy=False)
 
 
 def named(model: Model, codes: Array, index: pd.Index) -> pd.Series:

@@ -10,7 +10,7 @@ from medstat import formulas
 from medstat.design.coding import Variable
 from medstat.design.columns import MISSING, Patients, as_table
 from medstat.engine.rules import LinearScores, decide, log_odds, posteriors
-from medstat.engine.scores import TO_LOG, ScoreRule, whole
+from medstat.engine.scores import TO_LOG, ScoreRule
 from medstat.errors import refusal
 from medstat.language import some
 from medstat.models.frames import finding_index, integers
@@ -60,13 +60,12 @@ class Scale(NamedTuple):
 class Nomogram(Result):
     """A scale for each variable, and the `start` from which the log odds of class `code` add up."""
 
-    def __init__(self, model: Model, code: int | None) -> None:
+    def __init__(self, model: Model, code: int) -> None:
         _require_linear(model)
         require_two(model.coding)
-        if not model.terms or any(term.parents for term in model.terms):
+        if not model.terms or model.interacts:
             raise refusal("A nomogram needs a rule with predictors, and without interactions.")
-        rule, self.model = model.rule, model
-        self.code = positive_of(model) if code is None else code
+        rule, self._model, self.code = model.rule, model, code
         if isinstance(rule, ScoreRule):
             parts = np.split(log_odds(rule.table * TO_LOG, self.code), rule.firsts[1:] - 1)
             pairs = zip(model.variables, parts, strict=True)
@@ -79,7 +78,7 @@ class Nomogram(Result):
             raise refusal("A finding that rules a class out has no place on a scale. Use a floor.")
 
     def _scale(self, term: int) -> Scale:
-        model, own = self.model, self.model.positions([term])
+        model, own = self._model, self._model.positions([term])
         variable = model.coding.terms[term].variables[0]
         values = list(variable.levels or variable.scores or ())
         if variable.is_measured:
@@ -108,17 +107,12 @@ def explain(model: Model, patient: Patients) -> Explanation:
     return Explanation(model, table, scores, rule.constants - rule.constants[::-1])
 
 
-def positive_of(model: Model) -> int:
-    """The class that a rule for two classes is about: that of its threshold, or else the second."""
-    return model.threshold.code if model.threshold else getattr(model.rule, "code", 1)
-
-
 def printed_scores(model: Model) -> tuple[Array, Array]:
     """A score table's rows and its priors' scores: whole numbers, unless there is a threshold."""
     rule = model.rule
     if model.threshold:
         return rule.table, formulas.score(rule.priors)
-    return whole(rule.table), rule.prior_points
+    return rule.rounded, rule.prior_points
 
 
 def _explain_signs(model: Model, table: pd.DataFrame, codes: Array) -> Explanation:
@@ -126,9 +120,8 @@ def _explain_signs(model: Model, table: pd.DataFrame, codes: Array) -> Explanati
         raise refusal("Every sign is missing for this patient. Give at least one.")
     rows, start = printed_scores(model)
     slots = model.rule.firsts[known] + codes[known]
-    scores = pd.DataFrame(
-        rows[slots], finding_index(model.variables)[slots - known - 1], model.names
-    )
+    findings = finding_index(model.variables)[slots - known - 1]
+    scores = pd.DataFrame(rows[slots], findings, model.names)
     return Explanation(model, table, scores if model.threshold else integers(scores), start)
 
 

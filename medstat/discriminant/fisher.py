@@ -1,27 +1,25 @@
 """Fisher's discriminant function for two classes: formulas 10.5 to 10.12."""
 
-from collections.abc import Hashable, Iterable
-from functools import partial
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
-from numpy import ndarray as Array
 from scipy import special
 
 from medstat import formulas
-from medstat.design.columns import Patients
-from medstat.design.sample import Categorical, Ordinal, Sample, design
-from medstat.design.terms import Key
+from medstat.design import Categorical, Keys, Ordinal, Patients, design
 from medstat.discriminant import normal
 from medstat.discriminant.classifier import Classifier, Priors, classifier, predict_proba
 from medstat.engine.normal import FisherRule
+from medstat.models.model import Model, repeatable
 from medstat.models.refusals import require_two
 
 
+@repeatable
 def fisher_discriminant(
     data: Patients,
     outcome: Hashable,
-    predictors: Iterable[Key],
+    predictors: Keys,
     *,
     priors: Priors = "equal",
     categorical: Categorical = (),
@@ -42,19 +40,27 @@ def fisher_discriminant(
     >>> rule.predict({"x1": -9, "x2": 6, "x3": 1}).tolist()
     ['early']
     """
-    return _build(priors, design(data, outcome, predictors, categorical, ordinal, patient, True))
-
-
-def _build(priors: Priors, sample: Sample) -> "Fisher":
+    sample = design(data, outcome, predictors, categorical, ordinal, patient, True)
     require_two(sample.coding)
-    return Fisher(classifier(sample, FisherRule, priors, partial(_build, priors)))
+    return Fisher(classifier(sample, FisherRule, priors))
 
 
 class Fisher(Classifier):
-    """Fisher's function: a patient whose score exceeds `cutoff` is called class A."""
+    """Fisher's function: a patient whose score exceeds `cutoff` is called class A.
+
+    `d2` is D², the squared distance between the classes. `f` and `p` test for equal class means
+    (10.12), and are NaN if patients have several rows.
+    """
 
     means, distances = property(normal.means), property(normal.distances)
     predict_proba, predict_distances = predict_proba, normal.predict_distances
+
+    def __init__(self, model: Model) -> None:
+        self._model, self._rule, m = model, model.rule, len(model.columns)
+        (n_a, n_b), (y_a, y_b) = model.classes.sizes.tolist(), model.rule.mean_scores
+        self.d2 = float(formulas.fisher_d2(y_a, y_b, n_a, n_b))
+        self.f = np.nan if model.clustered else formulas.fisher_f(self.d2, n_a, n_b, m)
+        self.p = float(special.fdtrc(m, model.n - m - 1, self.f))
 
     @property
     def coefficients(self) -> pd.Series:
@@ -84,9 +90,8 @@ class Fisher(Classifier):
     @property
     def mean_scores(self) -> pd.Series:
         """The mean of y in each class."""
-        return pd.Series(
-            self._score(self._rule.centre) + self._rule.mean_scores, self.classes, name="y"
-        )
+        means = self._score(self._rule.centre) + self._rule.mean_scores
+        return pd.Series(means, self.classes, name="y")
 
     @property
     def ratio(self) -> float:
@@ -100,34 +105,12 @@ class Fisher(Classifier):
         shift = chosen.cut * (1 - 2 * chosen.code) / rule.df if chosen else 0
         return float(self._score(rule.centre) + rule.cutoff + shift)
 
-    @property
-    def d2(self) -> float:
-        """D², the squared distance between the classes (10.12)."""
-        return float(formulas.fisher_d2(*self._rule.mean_scores, *self._model.classes.sizes))
-
-    @property
-    def f(self) -> float:
-        """F for equal class means (10.12); NaN if patients have several rows."""
-        n_a, n_b = self._model.classes.sizes.tolist()
-        f = formulas.fisher_f(self.d2, n_a, n_b, len(self._rule.b))
-        return np.nan if self._model.clustered else f
-
-    @property
-    def p(self) -> float:
-        """The P value of `f`."""
-        m = len(self._rule.b)
-        return float(special.fdtrc(m, self.n - m - 1, self.f))
-
     def score(self, new: Patients) -> pd.Series:
         """Each new patient's y (10.5)."""
         return pd.Series(*self._model.on_new(new, self._score), name="y")
 
-    @property
-    def _rule(self) -> FisherRule:
-        return self._model.rule
-
-    def _score(self, x: Array) -> Array:
+    def _score(self, x: np.ndarray) -> np.ndarray:
         return formulas.fisher_score(x, self._rule.b)
 
-    def _square(self, values: Array) -> pd.DataFrame:
+    def _square(self, values: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame(values, self._model.labels, self._model.labels)

@@ -1,31 +1,31 @@
 """Logistic discrimination: the comparator that reviewers ask for."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from medstat.design.columns import Patients
-from medstat.design.sample import Categorical, Ordinal, Sample, design
-from medstat.design.terms import Key
+from medstat.design import Categorical, Keys, Ordinal, Patients, design
 from medstat.discriminant.classifier import Classifier, predict_proba, with_priors
 from medstat.engine.logistic import LogisticRule
 from medstat.errors import refusal
-from medstat.language import some
+from medstat.language import N_, some
+from medstat.models.curve import Curve
 from medstat.models.effects import Effects
 from medstat.models.frames import Columns
-from medstat.models.model import fitted
+from medstat.models.model import fitted, repeatable
 from medstat.models.refusals import require_two
 
 COEFFICIENTS = Columns("estimate", "se", "p", "ci_low", "ci_high")
 
 
+@repeatable
 def logistic_discriminant(
     data: Patients,
     outcome: Hashable,
-    predictors: Iterable[Key],
+    predictors: Keys,
     positive: Any = None,
     *,
     categorical: Categorical = (),
@@ -46,21 +46,17 @@ def logistic_discriminant(
     >>> rule.effects().table["adjusted"].round(1).tolist()
     [1.1]
     """
-    return _build(positive, design(data, outcome, predictors, categorical, ordinal, patient, True))
-
-
-def _build(positive: Any, sample: Sample) -> "Logistic":
+    sample = design(data, outcome, predictors, categorical, ordinal, patient, True)
     coding, names = sample.coding, sample.coding.outcome.levels or ()
     require_two(coding)
     if positive is None and set(names) == {0, 1}:
         positive = 1
     if positive not in names:
-        raise refusal(
-            "Name the positive class, one of {x}, as in positive={y!r}.", x=some(names), y=names[1]
-        )
+        message = N_("Name the positive class, one of {x}, as in positive={y!r}.")
+        raise refusal(message, x=some(names), y=names[1])
     classes = with_priors("proportional", names, np.bincount(sample.y))
     learn = partial(LogisticRule, code=names.index(positive))
-    model = fitted(sample, learn, partial(_build, positive), classes=classes)
+    model = fitted(sample, learn, classes=classes)
     if guilty := model.rule.separating():
         raise refusal(
             "There is separation by {names}: some patients' class follows with certainty, so the "
@@ -87,3 +83,7 @@ class Logistic(Classifier):
     def effects(self) -> Effects:
         """Each predictor's crude odds ratio beside its adjusted one, on the same patients."""
         return Effects(self._model)
+
+    def curve(self, name: Hashable) -> Curve:
+        """How the probability changes with the measurement `name`, adjusted for the others."""
+        return Curve(self._model, name)

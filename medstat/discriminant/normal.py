@@ -1,6 +1,6 @@
 """Distance discrimination, and the means and distances that every normal rule has."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,19 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from medstat.design.columns import Patients
+from medstat.design import Categorical, Keys, Ordinal, Patients, design
 from medstat.design.options import require_choice
-from medstat.design.sample import Categorical, Ordinal, Sample, design
-from medstat.design.terms import Key
 from medstat.discriminant.classifier import Classifier, classifier
 from medstat.engine.normal import LinearRule, QuadraticRule
-from medstat.models.model import Model
+from medstat.models.model import Model, repeatable
 
 
+@repeatable
 def distance_discriminant(
     data: Patients,
     outcome: Hashable,
-    predictors: Iterable[Key],
+    predictors: Keys,
     *,
     covariance: str = "pooled",
     categorical: Categorical = (),
@@ -40,13 +39,8 @@ def distance_discriminant(
     >>> rule.predict({"t4": 3.0, "tsh": 15.0}).tolist()
     ['hypo']
     """
-    return _build(
-        covariance, design(data, outcome, predictors, categorical, ordinal, patient, True)
-    )
-
-
-def _build(covariance: str, sample: Sample) -> "Distance":
-    model = classifier(sample, normal_rule(covariance, False), "equal", partial(_build, covariance))
+    sample = design(data, outcome, predictors, categorical, ordinal, patient, True)
+    model = classifier(sample, normal_rule(covariance, False), "equal")
     return Distance(replace(model, classes=model.classes._replace(kind="")))
 
 

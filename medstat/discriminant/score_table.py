@@ -2,26 +2,25 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray as Array
 
 from medstat import formulas
+from medstat.design import Categorical, Patients
 from medstat.design.coding import Coding
-from medstat.design.columns import Patients
 from medstat.design.options import is_number
-from medstat.design.sample import Categorical, Sample
 from medstat.design.signs import Cuts, read_counts, sign_sample
 from medstat.discriminant.classifier import Classifier, Priors, predict_proba, with_priors
 from medstat.engine.scores import ScoreRule, count_levels, whole
 from medstat.errors import refusal
 from medstat.models.frames import finding_index, integers
-from medstat.models.model import Model, Training
+from medstat.models.model import Model, Training, repeatable
 from medstat.models.selection import rows_of
 
 
+@repeatable
 def score_table(
     data: Patients,
     outcome: Hashable,
@@ -50,7 +49,11 @@ def score_table(
     >>> table.points({"cell_size": 5}).to_dict("records")
     [{'benign': 0, 'malignant': 10}]
     """
-    return _build(priors, floor, sign_sample(data, outcome, predictors, cuts, categorical, patient))
+    sample = sign_sample(data, outcome, predictors, cuts, categorical, patient)
+    rows, sizes = rows_of(sample), np.bincount(sample.y)
+    levels = [len(sign.levels or ()) for sign in sample.coding.variables()]
+    model = _model(sample.coding, count_levels(rows, levels, len(sizes)), sizes, priors, floor)
+    return ScoreTable(replace(model, known=Training(sample, rows, model.rule.relearn)))
 
 
 def score_table_from_counts(
@@ -68,14 +71,6 @@ def score_table_from_counts(
     coding, parts = read_counts(counts)
     sizes = np.max([part.sum(axis=0) for part in parts], axis=0).astype(int)
     return ScoreTable(_model(coding, parts, sizes, priors, floor))
-
-
-def _build(priors: Priors, floor: float | None, sample: Sample) -> "ScoreTable":
-    rows, sizes = rows_of(sample), np.bincount(sample.y)
-    levels = [len(term.variables[0].levels or ()) for term in sample.coding.terms]
-    model = _model(sample.coding, count_levels(rows, levels, len(sizes)), sizes, priors, floor)
-    known = Training(sample, rows, model.rule.relearn, partial(_build, priors, floor), None)
-    return ScoreTable(replace(model, known=known))
 
 
 def _model(

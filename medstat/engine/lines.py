@@ -64,11 +64,8 @@ class Basis:
     def back(self) -> Array:
         """The matrix that turns coefficients in these coordinates into b_0, b_1..."""
         rows = np.zeros((len(self.r) + 1,) * 2)
-        rows[0, 0], rows[0, 1:], rows[1:, 1:] = (
-            self.n**-0.5,
-            -self.centre @ self.inverse,
-            self.inverse,
-        )
+        rows[0] = self.n**-0.5, *(-self.centre @ self.inverse)
+        rows[1:, 1:] = self.inverse
         return rows
 
 

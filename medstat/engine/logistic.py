@@ -60,9 +60,8 @@ class LogisticRule(LinearScores):
         self.maximum = maximise(self.basis.whiten(self.x), self.diseased)
         self.coefficients, own = self.basis.back() @ self.maximum.b, np.arange(2) == code
         constant = self.maximum.b[0] / np.sqrt(self.basis.n)
-        super().__init__(
-            self.basis.centre, np.outer(own, self.coefficients[1:]), own * constant, code
-        )
+        weights = np.outer(own, self.coefficients[1:])
+        super().__init__(self.basis.centre, weights, own * constant, code)
 
     def separating(self) -> list[int]:
         """The columns that separate the classes: each by itself, or else together."""

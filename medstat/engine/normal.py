@@ -165,11 +165,9 @@ class QuadraticRule(QuadraticScores):
 
 def functions(whitened_means: Array, whitener: Array, priors: Array) -> tuple[Array, Array]:
     """The weights and constants of classification functions, solved where the covariance is I."""
-    identity = np.eye(len(whitener))
-    constants, weights = zip(
-        *map(formulas.classification_function, whitened_means, [identity] * len(priors), priors),
-        strict=True,
-    )
+    identities = [np.eye(len(whitener))] * len(priors)
+    found = map(formulas.classification_function, whitened_means, identities, priors)
+    constants, weights = zip(*found, strict=True)
     return np.array(weights) @ whitener.T, np.array(constants)
 
 

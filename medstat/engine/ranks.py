@@ -45,8 +45,7 @@ def placements(scores: Array, diseased: Array) -> tuple[Array, Array]:
     return beaten[numbers[diseased]], beating[numbers[~diseased]]
 
 
-def delong_variance(ill: Array, well: Array) -> float:
-    """The variance of the mean of placements, or of their differences between two rules."""
-    return sum(
-        shares.var(ddof=1) / len(shares) if len(shares) > 1 else np.nan for shares in (ill, well)
-    )
+def delong(ill: Array, well: Array) -> tuple[float, float]:
+    """The mean of placements, or of their differences between two rules, and its SE."""
+    parts = [own.var(ddof=1) / len(own) if len(own) > 1 else np.nan for own in (ill, well)]
+    return float(ill.mean()), float(np.sqrt(sum(parts)))

@@ -94,10 +94,8 @@ class Search:
         sweep, plan, widths = self.sweep, self.plan, [*map(len, columns), 0]
         self.df, self.mixed = np.array(widths, float), set(widths[:-1]) != {1}
         self.size = float(sum([widths[i] for i in plan.start]))
-        padding, outcomes = (
-            [sweep.spare] * max(*widths, 1),
-            range(sweep.spare - self.k, sweep.spare),
-        )
+        padding = [sweep.spare] * max(*widths, 1)
+        outcomes = range(sweep.spare - self.k, sweep.spare)
         table = np.array([[*own, *padding[len(own) :], *outcomes] for own in [*columns, []]]).T
         self.columns, self.blocks = table[: len(padding)], []
         for width in {max(width, 1) for width in widths}:

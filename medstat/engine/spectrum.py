@@ -52,11 +52,9 @@ class Shrunken(Line):
     def weights(self, settings: Array | float) -> Array:
         """Each component's weight, along the last axis, for a setting or several."""
         settings, values = np.asarray(settings)[..., None], self.eigenvalues
-        return (
-            values / (values + settings)
-            if self.ridge
-            else 1.0 * (np.arange(len(values)) < settings)
-        )
+        if self.ridge:
+            return values / (values + settings)
+        return 1.0 * (np.arange(len(values)) < settings)
 
     def scaled_slopes(self, settings: Array | float) -> Array:
         """Slopes on the standardized columns."""
@@ -71,9 +69,7 @@ class Shrunken(Line):
         rows, moments = self.rows, self.rows.moments
         centred = rows.matrix - moments.means
         to_scores = self.scaling @ self.loadings / self.eigenvalues**0.5
-        u = np.column_stack(
-            [np.full(moments.n, moments.n**-0.5), centred[:, self.columns] @ to_scores]
-        )
+        u = np.insert(centred[:, self.columns] @ to_scores, 0, moments.n**-0.5, axis=1)
         weights = np.column_stack([np.ones(len(self.grid)), self.weights(self.grid)])
         press = self._press_by_row if rows.patients is None else self._press_by_patient
         return np.sqrt(press(u, centred[:, -1], weights) / moments.n)

@@ -8,19 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray as Array
 
-from medstat.design import levels
-from medstat.design.columns import (
-    MISSING,
-    Patients,
-    absent,
-    as_table,
-    column_of,
-    factorize,
-    numbers,
-)
+from medstat.design import Categorical, Patients, levels
+from medstat.design.columns import MISSING, absent, as_table, column_of, factorize, numbers
 from medstat.design.options import as_list, require_among
 from medstat.design.patients import patient_codes
-from medstat.design.sample import Categorical, declared_levels
+from medstat.design.sample import declared_levels
 from medstat.engine.groups import compare_counts, compare_values, is_skewed
 from medstat.errors import refusal
 from medstat.language import N_, some
@@ -168,9 +160,6 @@ def _split(column: pd.Series, values: Array, groups: Groups) -> tuple[list[Array
     for part, group in zip(parts, ["overall", *groups.levels], strict=True):
         # Those whom a fit left out may well all lack the very value that it needed.
         if not len(part) and not (groups.of_fit and group is False):
-            raise refusal(
-                "Column {name!r} has no value in the group {x!r}. Leave it out.",
-                name=column.name,
-                x=group,
-            )
+            message = N_("Column {name!r} has no value in the group {x!r}. Leave it out.")
+            raise refusal(message, name=column.name, x=group)
     return parts, [own.sum() - len(part) for own, part in zip(members, parts, strict=True)]

@@ -27,9 +27,8 @@ class Effects(Result):
         self._model, self._ratios = model, coding.outcome.is_log or model.classes is not None
         self._values = np.full((2, len(PARTS), coding.width), np.nan)
         # An interaction has no effect by itself.
-        self._alone = {
-            i: model.with_terms([i]) for i, t in enumerate(coding.terms) if not t.parents
-        }
+        mains = [i for i, term in enumerate(coding.terms) if not term.parents]
+        self._alone = {i: model.with_terms([i]) for i in mains}
         for row, part in [*((0, alone) for alone in self._alone.values()), (1, model)]:
             b, _, _, p, low, high = np.array(part.errors.table(part.rule.coefficients))[:, 1:]
             self._values[row][:, part.columns] = b, low, high, p

@@ -22,9 +22,7 @@ class Columns:
         self.texts = [j for j, name in enumerate(names) if name in TEXTS]
         self.numbers = [j for j in range(len(names)) if j not in self.counts + self.texts]
 
-    def frame(
-        self, columns: Sequence[Any] | np.ndarray, index: Sequence[Any] | pd.Index
-    ) -> pd.DataFrame:
+    def frame(self, columns: Any, index: Sequence[Any] | pd.Index) -> pd.DataFrame:
         """A new table, which shares nothing with the result that it came from."""
         labels = index.copy() if isinstance(index, pd.Index) else pd.Index(index, dtype=TEXT)
         blocks = [(pd.array(columns[j], TEXT), np.array([j])) for j in self.texts]
@@ -47,7 +45,6 @@ def finding_index(signs: Sequence[Variable]) -> pd.MultiIndex:
         # pandas would take True and 1 for one label.
         levels = [str(level) if isinstance(level, bool) else level for level in levels]
     # Labels in order of appearance keep the index sorted by sign, so look-ups do not warn.
-    codes, labels = zip(
-        *(pd.factorize(pd.Index(x, dtype=object)) for x in (names, levels)), strict=True
-    )
+    coded = [pd.factorize(pd.Index(x, dtype=object)) for x in (names, levels)]
+    codes, labels = zip(*coded, strict=True)
     return pd.MultiIndex(labels, codes, names=["sign", "level"])

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from medstat.design.columns import Patients
-from medstat.design.terms import Key
+from medstat.design import Key, Patients
+from medstat.language import _
 from medstat.result import view_of
 
 
@@ -50,4 +50,6 @@ def selected(fit: Any) -> list[Key]:
 
 def stopped(fit: Any) -> str:
     """Why the stepwise search went no further."""
-    return view_of(fit).stopped()
+    if not fit._model.selection:
+        raise AttributeError(_("Only the result of a stepwise search has steps."))
+    return view_of(fit).search.stopped()

@@ -1,47 +1,42 @@
 """The inside of every fit: its coding, its rule, its sample and perhaps a selection."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, KeysView, Sequence, ValuesView
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray as Array
 
-from medstat.design.coding import (
-    Coding,
-    Term,
-    Values,
-    Variable,
-    encode,
-    read_patients,
-    variables_of,
-)
+from medstat.design import Key, Sample
+from medstat.design.coding import Coding, Term, Values, Variable, encode, read_patients
 from medstat.design.columns import Patients, as_table, numbers, place
-from medstat.design.sample import Sample
-from medstat.design.terms import Key
 from medstat.engine.lines import Errors
 from medstat.engine.logistic import LogisticRule
 from medstat.engine.rows import Rows, Unfit
 from medstat.engine.rules import Rule, Thresholded, log_odds, youden_cut
 from medstat.errors import refusal
-from medstat.language import _
+from medstat.language import _, some
 from medstat.models.refusals import explained
 from medstat.models.selection import Selection, rows_of
 
 Learn = Callable[[Rows, Sequence[int]], Any]  # the rule for some columns, from some rows
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-class Training(NamedTuple):
-    """What a fit was learnt from, and how to learn it again from a fold or another sample."""
+@dataclass
+class Training:
+    """What a fit was learnt from, and how to learn it again from a fold or another table."""
 
     sample: Sample
     rows: Rows
     learn: Learn
-    remake: Callable[[Sample], Any]
-    selection: Selection | None
+    selection: Selection | None = None
+    call: Any = None  # the public function, with its arguments after the data
+    whole: Sample | None = None  # the sample of which this is the training part
 
 
 class Classes(NamedTuple):
@@ -103,7 +98,16 @@ class Model:
 
     @property
     def variables(self) -> list[Variable]:
-        return variables_of(self.terms)
+        return self.coding.variables(self.chosen)
+
+    @property
+    def interacts(self) -> bool:
+        return any(term.parents for term in self.terms)
+
+    @property
+    def positive(self) -> int:
+        """The class that a rule for two is about: that of its threshold, or else the second."""
+        return self.threshold.code if self.threshold else getattr(self.rule, "code", 1)
 
     @cached_property
     def columns(self) -> list[int]:
@@ -133,6 +137,14 @@ class Model:
         outer = [i for i in self.chosen if term in self.coding.terms[i].parents]
         return self.positions([term]), self.positions(outer)
 
+    def measurement(self, name: Key) -> list[Variable]:
+        """The variables that read the column of a measurement."""
+        measured = [v for v in self.variables if v.is_measured]
+        if found := [v for v in measured if name in (v.name, v.key)]:
+            return found
+        names = some(v.name for v in measured)
+        raise refusal("Cannot vary {name!r}: the model's measurements are {x}.", name=name, x=names)
+
     def with_terms(self, chosen: list[int]) -> "Model":
         """Another model, on the same patients."""
         rule = self.training.learn(self.training.rows, self.coding.columns(chosen))
@@ -156,6 +168,10 @@ class Model:
     def on_sample(self, function: Callable[[Array], Array]) -> Array:
         """Apply a function of the model's columns to its own patients."""
         return np.concatenate([function(x) for x, _ in self.blocks()])
+
+    @cached_property
+    def residuals(self) -> Array:
+        return self.sample.y - self.on_sample(self.rule.predict)
 
     def on_new(
         self, new: Patients, function: Callable[[Array], Array], warn: bool = True
@@ -222,13 +238,30 @@ class Model:
                 warnings.warn(message, stacklevel=4)
 
 
+def repeatable(method: Method) -> Method:
+    """Make a method record its call, so that a split can repeat it on part of the table."""
+
+    @wraps(method)
+    def fit(data: Patients, *arguments: Any, **options: Any) -> Any:
+        own, named = [*map(_own, arguments)], {name: _own(x) for name, x in options.items()}
+        result = method(data, *own, **named)
+        result._model.training.call = fit, own, named
+        return result
+
+    return fit  # type: ignore[return-value]
+
+
+def _own(argument: Any) -> Any:
+    """A copy that the user's later edits cannot reach."""
+    return (
+        list(argument)
+        if isinstance(argument, Iterator | KeysView | ValuesView)
+        else deepcopy(argument)
+    )
+
+
 def fitted(
-    sample: Sample,
-    learn: Learn,
-    remake: Callable[[Sample], Any],
-    selection: Selection | None = None,
-    spare: int | None = 2,
-    **more: Any,
+    sample: Sample, learn: Learn, selection: Any = None, spare: int = 2, **more: Any
 ) -> Model:
     """Learn a model, which needs `spare` more rows than columns, or say why there is none."""
     coding = sample.coding
@@ -236,15 +269,12 @@ def fitted(
     chosen = selection.chosen if selection else list(range(len(coding.terms)))
     columns = coding.columns(chosen)
     try:
-        if spare is not None:
-            rows.require(len(columns) + spare)
-            rows.require_varying([coding.width])
+        rows.require(len(columns) + spare)
+        rows.require_varying([coding.width])
         rule = learn(rows, columns)
     except Unfit as unfit:
         raise explained(unfit, coding) from None
-    return Model(
-        coding, chosen, rule, sample.n, Training(sample, rows, learn, remake, selection), **more
-    )
+    return Model(coding, chosen, rule, sample.n, Training(sample, rows, learn, selection), **more)
 
 
 def best_cut(rule: Rule, rows: Rows, columns: Sequence[int], code: int) -> float:

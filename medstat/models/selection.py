@@ -1,6 +1,6 @@
 """Selecting terms on a sample, in a way that can be repeated on any fold of it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray as Array
 
+from medstat.design import Keys, Sample
 from medstat.design.options import is_number, require_choice
-from medstat.design.sample import Sample
-from medstat.design.terms import Key
 from medstat.engine.rows import Rows, Unfit
 from medstat.engine.search import ENTER, REMOVE, Plan, Search
 from medstat.engine.sweep import aliased
@@ -33,7 +32,7 @@ def plan_of(sample: Sample, keep: Sequence[int]) -> Plan:
 class Selection:
     """The terms that a search chooses among, and those `chosen` on the whole sample."""
 
-    def __init__(self, sample: Sample, keep: Iterable[Key]) -> None:
+    def __init__(self, sample: Sample, keep: Keys) -> None:
         self.coding, self.sample = sample.coding, sample.centred()
         if not self.coding.terms:
             raise refusal("There is nothing to select from. Name at least one predictor.")
@@ -58,10 +57,9 @@ class Selection:
     @cached_property
     def wide(self) -> list[list[int]]:
         """The columns of each wide term that the sample can estimate, after its parents'."""
-        terms, correlations = self.coding.terms, self.rows.moments.correlations()
-        sets = [
-            self.coding.columns([*t.parents, i]) for i, t in enumerate(terms) if len(t.columns) > 1
-        ]
+        coding, correlations = self.coding, self.rows.moments.correlations()
+        terms = [term for term in coding.terms if len(term.columns) > 1]
+        sets = [[*coding.columns(term.parents), *term.columns] for term in terms]
         return [columns for columns in sets if not aliased(correlations, columns).any()]
 
     def surviving(self, correlations: Array) -> list[list[int]]:
@@ -82,15 +80,11 @@ class Selection:
 class Stepwise(Selection):
     """Forward, backward or stepwise selection by F tests."""
 
-    def __init__(
-        self, sample: Sample, direction: str, enter: float, remove: float, keep: Iterable[Key]
-    ) -> None:
+    def __init__(self, sample: Sample, direction: str, enter: float, remove: float, keep: Keys):
         require_choice("direction", direction, ("both", "forward", "backward"))
-        for name, level in (("enter", enter), ("remove", remove)):
-            if not (is_number(level) and 0 < level <= 1):
-                raise refusal(
-                    "{name} is a P value above 0 and up to 1, not {x!r}.", name=name, x=level
-                )
+        for name, x in (("enter", enter), ("remove", remove)):
+            if not (is_number(x) and 0 < x <= 1):
+                raise refusal("{name} is a P value above 0 and up to 1, not {x!r}.", name=name, x=x)
         if direction == "both" and enter > remove:
             raise refusal(
                 "The entry level (enter={enter}) is above the removal level (remove={remove}), so "
@@ -99,9 +93,7 @@ class Stepwise(Selection):
                 remove=remove,
             )
         super().__init__(sample, keep)
-        self.plan = Plan(
-            self.plan.columns, self.plan.parents, self.plan.keep, direction, enter, remove
-        )
+        self.plan = replace(self.plan, direction=direction, enter=enter, remove=remove)
         self.run()
 
     def first_choice(self) -> list[int]:

@@ -27,8 +27,8 @@ class Diagnostics(Result):
 
     def __init__(self, model: Model) -> None:
         self._model, self._line = model, model.rule
-        self._fitted = model.on_sample(model.rule.predict)
-        self._residuals = (model.sample.y - self._fitted) * (not model.rule.exact)
+        self._residuals = model.residuals * (not model.rule.exact)
+        self._normality_test = "Shapiro–Wilk" if model.n <= SHAPIRO_LIMIT else "D'Agostino–Pearson"
         # The tests need residuals, and rows that are independent.
         self._testable = not (model.rule.exact or model.clustered or model.n < 3)
 
@@ -46,17 +46,17 @@ class Diagnostics(Result):
         studentized[wild] = np.copysign(np.inf, e[wild])
         if line.df < 2:
             studentized[:] = np.nan
-        return INFLUENCE.frame([self._fitted, e, leverages, studentized, cook], model.sample.index)
+        fitted = model.on_sample(line.predict)
+        return INFLUENCE.frame([fitted, e, leverages, studentized, cook], model.sample.index)
 
     @property
     def tests(self) -> pd.DataFrame:
         """The `statistic` and `p` for normality and for constant variance, and Durbin–Watson."""
-        normality = "Shapiro–Wilk" if self._model.n <= SHAPIRO_LIMIT else "D'Agostino–Pearson"
-        names = [f"Normality ({normality})", "Constant variance (Breusch–Pagan)", "Durbin–Watson"]
+        names = [f"Normality ({self._normality_test})", "Constant variance (Breusch–Pagan)"]
         rows = np.full((3, 2), np.nan)
         if self._testable:
             rows[:] = self._normality(), self._breusch_pagan(), (self.durbin_watson, np.nan)
-        return TESTS.frame(rows.T, names)
+        return TESTS.frame(rows.T, [*names, "Durbin–Watson"])
 
     @property
     def durbin_watson(self) -> float:
@@ -112,7 +112,7 @@ def standardized(model: Model) -> Array:
     squares = model.training.rows.moments.sscp.diagonal()
     b = formulas.standardized_coefficient(model.rule.b, squares.take(model.columns), squares[-1])
     for i, term in zip(model.chosen, model.terms, strict=True):
-        if term.parents or term.variables[0].knots:
+        if term.parents or term.is_spline:
             b[model.positions([i, *term.parents])] = np.nan
     return np.concatenate([[np.nan], b])
 

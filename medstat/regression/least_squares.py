@@ -1,7 +1,6 @@
 """Multiple linear regression: `regress` and its result."""
 
-from collections.abc import Hashable, Iterable
-from functools import partial
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -9,16 +8,14 @@ import pandas as pd
 from scipy import special
 
 from medstat import formulas
-from medstat.design.columns import Patients
+from medstat.design import Categorical, Key, Keys, Ordinal, Patients, design
 from medstat.design.options import require_choice
-from medstat.design.sample import Categorical, Ordinal, Sample, design
-from medstat.design.terms import Key
 from medstat.engine.lines import LeastSquares
 from medstat.models import members
+from medstat.models.curve import Curve
 from medstat.models.effects import Effects
 from medstat.models.frames import Columns
-from medstat.models.model import Model, fitted
-from medstat.regression.curve import Curve
+from medstat.models.model import Model, fitted, repeatable
 from medstat.regression.diagnostics import Diagnostics, condition_indices, inflation, standardized
 from medstat.regression.prediction import Control, intervals
 from medstat.result import Result
@@ -28,10 +25,11 @@ ANOVA = Columns("df", "ss", "ms", "f", "p")
 TERMS = Columns("df", "ss", "f", "p")
 
 
+@repeatable
 def regress(
     data: Patients,
     outcome: Key,
-    predictors: Iterable[Key],
+    predictors: Keys,
     *,
     categorical: Categorical = (),
     ordinal: Ordinal = None,
@@ -60,53 +58,29 @@ def regress(
     (27, 0.479)
     """
     require_choice("errors", errors, ("classical", "robust"))
-    return _build(design(data, outcome, predictors, categorical, ordinal, patient), errors)
-
-
-def _build(sample: Sample, errors: str) -> "Regression":
-    remake = partial(_build, errors=errors)
-    return Regression(fitted(sample, LeastSquares, remake, robust=errors == "robust"))
+    sample = design(data, outcome, predictors, categorical, ordinal, patient)
+    return Regression(fitted(sample, LeastSquares, robust=errors == "robust"))
 
 
 class Regression(Result):
-    """A least-squares fit, with its tests, diagnostics and predictions."""
+    """A least-squares fit, with its tests, diagnostics and predictions.
+
+    `rss` is the residual sum of squares, on `df_residual` = n − p − 1, and `root_mse` the
+    residual standard deviation. `r2` is R², and `adjusted_r2` charges for the columns used.
+    `aic` is n ln(SS_res / n) + 2(p + 1), as in SAS's PROC REG and R's `extractAIC`.
+    """
 
     n, used, equation = property(members.n), property(members.used), property(members.equation)
     predict = members.predict
 
     def __init__(self, model: Model) -> None:
-        self._model, self._line = model, model.rule
         model.require_errors()
-
-    @property
-    def df_residual(self) -> int:
-        """n − p − 1."""
-        return self._line.df
-
-    @property
-    def rss(self) -> float:
-        """The residual sum of squares."""
-        return self._line.rss
-
-    @property
-    def r2(self) -> float:
-        """The coefficient of determination, R²."""
-        return formulas.r_squared(self._ss_reg, self._ss_reg + self.rss)
-
-    @property
-    def adjusted_r2(self) -> float:
-        """R² after charging for the columns used."""
-        return formulas.adjusted_r_squared(self.r2, self.n, len(self._line.b))
-
-    @property
-    def root_mse(self) -> float:
-        """The residual standard deviation."""
-        return self._line.root_mse
-
-    @property
-    def aic(self) -> float:
-        """n ln(SS_res / n) + 2(p + 1), as in SAS's PROC REG and R's `extractAIC`."""
-        return float(formulas.aic(self.rss, self.n, len(self._line.b))) if self.rss else -np.inf
+        self._model, self._line, line, p = model, model.rule, model.rule, len(model.columns)
+        self.rss, self.df_residual, self.root_mse = line.rss, line.df, line.root_mse
+        self._ss_reg = float(line.effects @ line.effects)
+        self.r2 = formulas.r_squared(self._ss_reg, self._ss_reg + self.rss)
+        self.adjusted_r2 = formulas.adjusted_r_squared(self.r2, model.n, p)
+        self.aic = float(formulas.aic(self.rss, model.n, p)) if self.rss else -np.inf
 
     @property
     def coefficients(self) -> pd.DataFrame:
@@ -118,16 +92,11 @@ class Regression(Result):
     @property
     def anova(self) -> pd.DataFrame:
         """The rows `regression residual total`, with `df ss ms` and the whole equation's `f p`."""
-        columns = list(range(len(self._line.b)))
-        df = np.array([len(columns), self.df_residual, self.n - 1])
-        ss = np.array([self._ss_reg, self.rss, self._ss_reg + self.rss])
-        ms = ss / np.where(df > 0, df, np.nan)
-        tests = np.pad(
-            np.array([self._f_test(ss[0], columns, [])]), [(0, 2), (0, 0)], constant_values=np.nan
-        )
-        return ANOVA.frame(
-            [df, ss, [*ms[:2], np.nan], *tests.T], ["regression", "residual", "total"]
-        )
+        p, ss = len(self._line.b), [self._ss_reg, self.rss, self._ss_reg + self.rss]
+        ms = [self._ss_reg / (p or np.nan), self.rss / self.df_residual, np.nan]
+        tests = [[x, np.nan, np.nan] for x in self._f_test(self._ss_reg, list(range(p)), [])]
+        columns = [[p, self.df_residual, self.n - 1], ss, ms, *tests]
+        return ANOVA.frame(columns, ["regression", "residual", "total"])
 
     @property
     def terms(self) -> pd.DataFrame:
@@ -177,10 +146,6 @@ class Regression(Result):
     ) -> Control:
         """The value of `vary` that gives the `target` outcome, with the others held `at`."""
         return Control(self._model, target, vary, {} if at is None else at, level)
-
-    @property
-    def _ss_reg(self) -> float:
-        return float(self._line.effects @ self._line.effects)
 
     def _f_test(self, ss: float, own: list[int], outer: list[int]) -> tuple[Any, Any]:
         if not own or not self.rss:

@@ -36,15 +36,6 @@ def intervals(model: Model, new: Patients, level: float) -> pd.DataFrame:
     return table.rename_axis(columns="geometric mean") if model.coding.outcome.is_log else table
 
 
-def measurement(model: Model, name: Hashable) -> list[Variable]:
-    """The model's variables that read the column of a measurement."""
-    measured = [v for v in model.variables if v.is_measured]
-    if not (found := [v for v in measured if name in (v.name, v.key)]):
-        names = some(v.name for v in measured)
-        raise refusal("Cannot vary {name!r}: the model's measurements are {x}.", name=name, x=names)
-    return found
-
-
 class Control(Result):
     """The `value` of one predictor at which the equation gives a target outcome.
 
@@ -59,7 +50,7 @@ class Control(Result):
         logged = model.coding.outcome.is_log
         if not is_number(target) or (logged and target <= 0):
             raise refusal("The target must be a possible outcome, not {x!r}.", x=target)
-        self._vary, *others = measurement(model, vary)
+        self._vary, *others = model.measurement(vary)
         if others or self._vary.knots or any(t.variables == (self._vary,) * 2 for t in model.terms):
             raise refusal("The model is curved in {x!r}. Read the values from `intervals`.", x=vary)
         self._model, self._target, self._level = model, target, level
@@ -71,9 +62,7 @@ class Control(Result):
         self._gap = float(model.rule.predict(x[0]) - (math.log(target) if logged else target))
         self._rise = float((x[1] - x[0]) @ model.rule.b)
         if not self._rise:
-            raise refusal(
-                "The equation does not change with {x!r}. Vary another predictor.", x=vary
-            )
+            raise refusal("The equation does not change with {x!r}. Vary another one.", x=vary)
         self.value = float(self._value_at(-self._gap / self._rise))
         self.low, self.high = self._value_at(self._limits(x, own_error=1)).tolist()
         self.mean_low, self.mean_high = self._value_at(self._limits(x, own_error=0)).tolist()

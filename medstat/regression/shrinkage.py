@@ -1,34 +1,31 @@
 """Ridge and principal component regression: least squares with weak directions damped."""
 
-from collections.abc import Hashable, Iterable
-from functools import cached_property, partial
-from typing import Any
+from collections.abc import Hashable
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from medstat import formulas
-from medstat.design.coding import Coding
-from medstat.design.columns import Patients
+from medstat.design import Categorical, Key, Keys, Ordinal, Patients, Sample, design
 from medstat.design.options import is_number, require_count
-from medstat.design.sample import Categorical, Ordinal, Sample, design
-from medstat.design.terms import Key
 from medstat.engine.lines import LeastSquares
-from medstat.engine.spectrum import Products, Shrunken
+from medstat.engine.spectrum import Shrunken
 from medstat.errors import refusal
 from medstat.models import members
 from medstat.models.frames import Columns
-from medstat.models.model import Model, fitted
+from medstat.models.model import Model, fitted, repeatable
 from medstat.regression.diagnostics import standardized
 from medstat.result import Result
 
 COEFFICIENTS = Columns("estimate", "standardized", "vif")
 
 
+@repeatable
 def ridge(
     data: Patients,
     outcome: Key,
-    predictors: Iterable[Key],
+    predictors: Keys,
     *,
     k: float | None = None,
     categorical: Categorical = (),
@@ -52,14 +49,15 @@ def ridge(
         raise refusal("k must be a number of 0 or more, or None, not {k!r}.", k=k)
     sample = design(data, outcome, predictors, categorical, ordinal, patient)
     if k == 0:  # that is least squares, which refuses dependent columns
-        fitted(sample, LeastSquares, id)
-    return _build(Ridge, k, sample)
+        fitted(sample, LeastSquares)
+    return Ridge(_shrunken(sample, True, k))
 
 
+@repeatable
 def pc_regression(
     data: Patients,
     outcome: Key,
-    predictors: Iterable[Key],
+    predictors: Keys,
     *,
     components: int | None = None,
     categorical: Categorical = (),
@@ -80,28 +78,24 @@ def pc_regression(
     if components is not None:
         require_count("components", components, 1)
     sample = design(data, outcome, predictors, categorical, ordinal, patient)
-    fit = _build(PrincipalComponents, components, sample)
+    fit = PrincipalComponents(_shrunken(sample, False, components))
     require_count("components", fit.n_components, 1, len(fit._line.grid))
     return fit
 
 
-def _build(kind: type, setting: float | None, sample: Sample) -> Any:
-    coding = sample.coding
-    if not coding.terms:
+def _shrunken(sample: Sample, ridge: bool, setting: float | None) -> Model:
+    if not (terms := sample.coding.terms):
         raise refusal("There is nothing to shrink. Name at least one predictor.")
-    learn = partial(Shrunken, products=_products(coding), ridge=kind is Ridge, setting=setting)
-    return kind(fitted(sample, learn, partial(_build, kind, setting), spare=3 - coding.width))
-
-
-def _products(coding: Coding) -> Products:
-    mains = {term.key: term.columns for term in coding.terms}
-    return [
+    mains = {term.key: term.columns for term in terms}
+    products = [
         (mains[other.key], term.columns, mains[own.key][0])
-        for term in coding.terms
+        for term in terms
         if term.parents
         for own, other in (term.variables, term.variables[::-1])
         if own.levels is None and own.knots is None
     ]
+    learn = partial(Shrunken, products=products, ridge=ridge, setting=setting)
+    return fitted(sample, learn, spare=3 - sample.coding.width)
 
 
 class Shrinkage(Result):
@@ -136,12 +130,10 @@ class Shrinkage(Result):
         """The leave-one-out RMSE at each setting."""
         return pd.Series(self._line.cv_error, self._settings, name="rmse")
 
-    @cached_property
+    @property
     def rss(self) -> float:
         """The residual sum of squares."""
-        return float(
-            np.sum((self._model.sample.y - self._model.on_sample(self._line.predict)) ** 2)
-        )
+        return float(self._model.residuals @ self._model.residuals)
 
     @property
     def r2(self) -> float:

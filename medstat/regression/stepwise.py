@@ -1,35 +1,31 @@
 """Forward, backward and stepwise regression."""
 
-from collections.abc import Hashable, Iterable
-from functools import partial
-from typing import Any
+from collections.abc import Hashable
 
 import pandas as pd
 
 from medstat import formulas
-from medstat.design.columns import Patients
-from medstat.design.options import as_list
-from medstat.design.sample import Categorical, Ordinal, Sample, design
-from medstat.design.terms import Key
+from medstat.design import Categorical, Key, Keys, Ordinal, Patients, design
 from medstat.engine.lines import LeastSquares, full_mean_square
 from medstat.models import members
 from medstat.models.frames import Columns
-from medstat.models.model import fitted
+from medstat.models.model import fitted, repeatable
 from medstat.models.selection import Stepwise
 from medstat.regression.least_squares import Regression
 
 STEPS = Columns("action", "term", "f", "p", "r2", "cp")
 
 
+@repeatable
 def stepwise_regression(
     data: Patients,
     outcome: Key,
-    predictors: Iterable[Key],
+    predictors: Keys,
     *,
     direction: str = "both",
     enter: float = 0.10,
     remove: float = 0.15,
-    keep: Iterable[Key] = (),
+    keep: Keys = (),
     categorical: Categorical = (),
     ordinal: Ordinal = None,
     patient: Hashable = None,
@@ -49,12 +45,8 @@ def stepwise_regression(
     ['triglyceride', 'insulin', 'hba1c']
     """
     sample = design(data, outcome, predictors, categorical, ordinal, patient)
-    return _build((direction, enter, remove, as_list(keep)), sample)
-
-
-def _build(options: tuple[Any, ...], sample: Sample) -> "StepwiseRegression":
-    selection = Stepwise(sample, *options)
-    return StepwiseRegression(fitted(sample, LeastSquares, partial(_build, options), selection))
+    search = Stepwise(sample, direction, enter, remove, keep)
+    return StepwiseRegression(fitted(sample, LeastSquares, search))
 
 
 class StepwiseRegression(Regression):

@@ -1,19 +1,16 @@
 """All-subsets regression: the best models of each size, and the best of those."""
 
-from collections.abc import Hashable, Iterable
-from functools import partial
+from collections.abc import Hashable
 from itertools import compress
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray as Array
 
 from medstat import formulas
-from medstat.design.columns import Patients
-from medstat.design.options import as_list, require_choice, require_count
-from medstat.design.sample import Categorical, Ordinal, Sample, design
-from medstat.design.terms import Key
+from medstat.design import Categorical, Key, Keys, Ordinal, Patients, Sample, design
+from medstat.design.options import require_choice, require_count
 from medstat.engine.lines import LeastSquares, full_mean_square
 from medstat.engine.moments import Span
 from medstat.engine.rows import Rows, Unfit
@@ -21,7 +18,7 @@ from medstat.engine.subsets import Found, Problem, branch_and_bound, enumerate_s
 from medstat.errors import refusal
 from medstat.language import _
 from medstat.models import members
-from medstat.models.model import fitted
+from medstat.models.model import fitted, repeatable
 from medstat.models.selection import Selection
 from medstat.regression.least_squares import Regression
 from medstat.screen import progress
@@ -33,14 +30,15 @@ MOST_TOP = 1000
 PATIENTS_A_COLUMN = 5
 
 
+@repeatable
 def best_subsets(
     data: Patients,
     outcome: Key,
-    predictors: Iterable[Key],
+    predictors: Keys,
     *,
     criterion: str = "aic",
     top: int | Literal["all"] = 1,
-    keep: Iterable[Key] = (),
+    keep: Keys = (),
     max_size: int | None = None,
     categorical: Categorical = (),
     ordinal: Ordinal = None,
@@ -62,12 +60,8 @@ def best_subsets(
     ['x1', 'x2', 'x4']
     """
     sample = design(data, outcome, predictors, categorical, ordinal, patient)
-    return _build((criterion, top, as_list(keep), max_size), sample)
-
-
-def _build(options: tuple[Any, ...], sample: Sample) -> "BestSubsets":
-    selection = SubsetSearch(sample, *options)
-    return BestSubsets(fitted(sample, LeastSquares, partial(_build, options), selection))
+    search = SubsetSearch(sample, criterion, top, keep, max_size)
+    return BestSubsets(fitted(sample, LeastSquares, search))
 
 
 class BestSubsets(Regression):
@@ -91,19 +85,16 @@ class SubsetSearch(Selection):
     """An exact search. `capped` says that the size was limited for want of patients."""
 
     def __init__(
-        self, sample: Sample, criterion: str, top: int | str, keep: Iterable[Key], size: int | None
-    ) -> None:
+        self, sample: Sample, criterion: str, top: int | str, keep: Keys, size: int | None
+    ):
         require_choice("criterion", criterion, ("aic", "bic", "cp", "adjusted_r2"))
         super().__init__(sample, keep)
         self.criterion, self.top, self.kept = criterion, top, self.coding.columns(self.plan.keep)
         self.capped = size is None and 2 * self.coding.width > sample.n_patients
         least = max(len(self.kept), 1)
-        if size is None:
-            size = max(
-                sample.n_patients // PATIENTS_A_COLUMN if self.capped else self.coding.width, least
-            )
+        most = sample.n_patients // PATIENTS_A_COLUMN if self.capped else self.coding.width
+        self.max_size = size = max(most, least) if size is None else size
         require_count("max_size", size, least)
-        self.max_size = size
         _check_effort(len(self.coding.terms) - len(self.plan.keep), size - len(self.kept), top)
         self.run()
 
@@ -144,9 +135,8 @@ class SubsetSearch(Selection):
         return Problem(correlations, columns, plan.parents, keep, size, surplus)
 
     def _winner(self, rows: Rows, found: Found) -> list[int]:
-        criteria = _criteria(
-            rows, found, full_mean_square(rows) if self.criterion == "cp" else np.nan
-        )
+        ms_full = full_mean_square(rows) if self.criterion == "cp" else np.nan
+        criteria = _criteria(rows, found, ms_full)
         values = criteria[self.criterion] * (-1 if self.criterion == "adjusted_r2" else 1)
         if not criteria["rss"].all():
             values = criteria["rss"]  # the smallest exact model wins by every criterion
@@ -155,9 +145,7 @@ class SubsetSearch(Selection):
                 "Cp needs the residual variance of the model with every candidate, and that "
                 "model leaves none. Use criterion='bic', or fewer candidates."
             )
-        # Models come in order of size and fit, so only the first of each size can win.
-        firsts = np.flatnonzero(np.diff(found.sizes, prepend=-1))
-        winner = found.members[firsts[values[firsts].argmin()]]
+        winner = found.members[found.firsts[values[found.firsts].argmin()]]
         return sorted({*np.flatnonzero(winner).tolist(), *self.plan.keep})
 
 

@@ -72,9 +72,8 @@ def with_interval(estimate: float, low: float, high: float, style: Style | None 
     """'0.52 (0.31 to 0.73)'. By default the digits are those that the interval's width supports."""
     scale = min(high - low, low if low > 0 and high > 10 * low else math.inf)
     if style is None and 0 < scale < math.inf:
-        style = Style(
-            "fixed", max(1 - math.floor(math.log10(scale)), 2 if abs(estimate) < 10 else 0)
-        )
+        decimals = max(1 - math.floor(math.log10(scale)), 2 if abs(estimate) < 10 else 0)
+        style = Style("fixed", decimals)
     b, a, c = ((style or MEASURE)(value).replace("-", "−") for value in (estimate, low, high))
     return _("{estimate} ({low} to {high})", estimate=b, low=a, high=c) if a and b else b
 

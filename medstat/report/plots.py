@@ -12,6 +12,7 @@ from wcwidth import width
 from medstat.report.chart import GREY, Chart, chart, look, stroke
 
 GUIDE = {"color": GREY, "linewidth": 0.9, "linestyle": "--"}
+SHADES = ["0.9", "0.75"]  # of an outer and an inner band
 MOST_POINTS = 20_000
 
 
@@ -157,12 +158,9 @@ def band(
     """A `predicted` line within bands, each from a prefix's `_low` and `_high` columns."""
     with chart(alt) as (figure, ax):
         x = frame.index
-        for (prefix, name), shade in zip(
-            bands.items(), ["0.9", "0.75"][-len(bands) :], strict=True
-        ):
-            ax.fill_between(
-                x, frame[f"{prefix}_low"], frame[f"{prefix}_high"], color=shade, label=name
-            )
+        for (prefix, name), shade in zip(bands.items(), SHADES[-len(bands) :], strict=True):
+            low, high = frame[f"{prefix}_low"], frame[f"{prefix}_high"]
+            ax.fill_between(x, low, high, color=shade, label=name)
         if points:
             _points(ax, *points)
         ax.plot(x, frame["predicted"], color="black")
@@ -197,9 +195,8 @@ def rulers(alt: str, scales: Sequence[tuple[str, Array, Sequence[str]]]) -> Char
     """Named scales with labelled ticks at places from 0 to 100, the most needed first."""
     with chart(alt, size=(7.2, 0.5 + 0.62 * len(scales))) as (figure, ax):
         for row, (_, places, texts) in enumerate(scales):
-            ax.hlines(
-                row, places.min(initial=100), places.max(initial=0), color="black", linewidth=1
-            )
+            ends = places.min(initial=100), places.max(initial=0)
+            ax.hlines(row, *ends, color="black", linewidth=1)
             taken: list[list[tuple[float, float]]] = [[], []]  # labels above and below the line
             for place, text in zip(places.tolist(), texts, strict=True):
                 # A label goes below if there is no room above, and is left out if none there.
@@ -223,9 +220,8 @@ def _logarithmic(ax: Any, name: str) -> None:
     axis = getattr(ax, f"{name}axis")
     low, high = axis.get_view_interval()
     steps = (1,) if high > 1000 * low else (1, 2, 5)
-    axis.set_major_locator(
-        LogLocator(subs=steps) if high > 8 * low else MaxNLocator(6, steps=[1, 2, 5])
-    )
+    even = MaxNLocator(6, steps=[1, 2, 5])
+    axis.set_major_locator(LogLocator(subs=steps) if high > 8 * low else even)
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axis.set_minor_formatter(NullFormatter())
 

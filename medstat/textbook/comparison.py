@@ -10,10 +10,9 @@ import pandas as pd
 
 from medstat.errors import refusal
 from medstat.language import _, ngettext, some
-from medstat.report.html import as_html
+from medstat.report.display import as_html, as_text
 from medstat.report.numbers import fixed
 from medstat.report.table import Table
-from medstat.report.text import as_text
 from medstat.textbook.printed import Printed, printed_values
 
 

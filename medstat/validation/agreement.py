@@ -7,12 +7,7 @@ import pandas as pd
 from numpy import ndarray as Array
 
 from medstat import formulas
-from medstat.discriminant.classifier import (
-    named,
-    positive_code,
-    posterior_table,
-    require_posteriors,
-)
+from medstat.discriminant import classifier
 from medstat.errors import refusal
 from medstat.models.frames import Columns
 from medstat.result import Result
@@ -42,21 +37,19 @@ class Agreement(Result):
     @property
     def predicted(self) -> pd.Series:
         """Each patient's predicted class."""
-        return named(self._trial.model, self._trial.calls[0], self._trial.index.copy())
+        return classifier.named(self._trial.model, self._trial.calls[0], self._trial.index.copy())
 
     @property
     def posterior(self) -> pd.DataFrame:
         """Each patient's posterior probability of each class, given the rule's priors."""
-        require_posteriors(self._trial.model, AttributeError)
-        return posterior_table(self._trial.model, self._trial.predicted, self._trial.index.copy())
+        classifier.require_posteriors((trial := self._trial).model, AttributeError)
+        return classifier.posterior_table(trial.model, trial.predicted, trial.index.copy())
 
     @property
     def confusion(self) -> pd.DataFrame:
         """Counts of patients by true class (rows) and predicted class (columns)."""
-        names = self._trial.model.names
-        return pd.DataFrame(
-            self._table, pd.Index(names, name="true"), pd.Index(names, name="predicted")
-        )
+        axes = (pd.Index(self._trial.model.names, name=name) for name in ("true", "predicted"))
+        return pd.DataFrame(self._table, *axes)
 
     @property
     def agreement(self) -> pd.DataFrame:
@@ -82,16 +75,16 @@ class Agreement(Result):
 
     def calibration(self, positive: Any) -> Calibration:
         """Whether the posteriors of the class `positive` can be taken at their face value."""
-        require_posteriors(self._trial.model)
+        classifier.require_posteriors(self._trial.model)
         return Calibration(self._trial, self._code(positive))
 
     def decision_curve(self, positive: Any) -> DecisionCurve:
         """Whether acting on the posteriors of the class `positive` does more good than harm."""
-        require_posteriors(self._trial.model)
+        classifier.require_posteriors(self._trial.model)
         return DecisionCurve(self._trial, self._code(positive))
 
     def _code(self, positive: Any) -> int:
-        code = positive_code(self._trial.model, positive)
+        code = classifier.positive_code(self._trial.model, positive)
         if self._table[code].sum() in (0, self.n):
             raise refusal("This needs scored patients both with and without {x!r}.", x=positive)
         return code

@@ -105,9 +105,7 @@ def _measure(model: Model, counts: Array, predicted: Array) -> Measures:
     measures = {"accuracy": np.array([np.vecdot(weights, calls == y), weights.sum(axis=2)])}
     if len(model.names) == 2:
         numbers = ranks(log_odds(votes, 1))
-        measures["auc"] = np.stack(
-            [pairs_won(numbers, w * y, w * (1 - y)) for w in weights], axis=1
-        )
+        measures["auc"] = np.stack([pairs_won(numbers, w * y, w * (1 - y)) for w in weights], 1)
     return measures
 
 
@@ -118,19 +116,14 @@ def _measure_equation(y: Array, counts: Array, predicted: Array) -> Measures:
     powers = np.array([np.ones(len(y)), y, y * y]).T
     n, sum_y, squares = np.moveaxis(weights @ powers, 2, 0)
     weights *= predicted
-    (sum_p, products), spread = (
-        np.moveaxis(weights @ powers[:, :2], 2, 0),
-        np.vecdot(weights, predicted),
-    )
+    sum_p, products = np.moveaxis(weights @ powers[:, :2], 2, 0)
+    spread = np.vecdot(weights, predicted)
     loss, n = squares - 2 * products + spread, np.maximum(n, 1)
     total = squares - sum_y**2 / n * [[1], [1], [0]]  # out of bag: about the whole sample's mean
     variation = spread - sum_p**2 / n
-    return {
-        "r2": np.array([total - loss, total]) * (total > 1e-12 * squares),
-        "calibration_slope": np.array(
-            [products - sum_p * sum_y / n, variation * (variation > 1e-12 * spread)]
-        ),
-    }
+    r2 = np.array([total - loss, total]) * (total > 1e-12 * squares)
+    slope = np.array([products - sum_p * sum_y / n, variation * (variation > 1e-12 * spread)])
+    return {"r2": r2, "calibration_slope": slope}
 
 
 def _weights(counts: Array, known: Array) -> Array:

@@ -9,12 +9,12 @@ import pandas as pd
 from numpy import ndarray as Array
 from scipy import special
 
-from medstat.engine.ranks import delong_variance, placements
+from medstat.engine.ranks import delong, placements
 from medstat.errors import refusal
-from medstat.formulas.agreement import Z_95
 from medstat.result import Result
 from medstat.validation.agreement import Agreement
 from medstat.validation.roc import roc_of
+from medstat.validation.uncertainty import wald
 
 
 def compare(validations: Mapping[Any, Agreement], positive: Any) -> "Comparison":
@@ -45,7 +45,7 @@ class Comparison(Result):
     def __init__(self, validations: Mapping[Any, Agreement], positive: Any) -> None:
         self._names, self._trials = list(validations), [v._trial for v in validations.values()]
         self._codes = [validation._code(positive) for validation in validations.values()]
-        diseased, right, scores, self._rocs = [], [], [], []
+        diseased, right, shares, areas, self._rocs = [], [], [], [], []
         for trial, code, rows in zip(self._trials, self._codes, self._shared_rows(), strict=True):
             diseased.append(trial.truth[rows] == code)
             if (diseased[-1] != diseased[0]).any() or diseased[0].all() or not diseased[0].any():
@@ -54,21 +54,26 @@ class Comparison(Result):
                     "and with the same true classes. Validate every rule on one table."
                 )
             right.append(trial.truth[rows] == trial.calls[0][rows])
-            scores.append(trial.ranking(trial.predicted[rows], code))
+            shares.append(placements(trial.ranking(trial.predicted[rows], code), diseased[0]))
             among = np.bincount(rows, minlength=len(trial.truth)) > 0
             self._rocs.append(roc_of(trial, code, among))
+            areas.append(
+                wald(self._rocs[-1].auc, delong(*shares[-1])[1] if trial.simple else np.nan)
+            )
         self.n, self._accuracy = len(diseased[0]), np.mean(right, axis=1)
+        self._areas = np.array(areas).clip(0, 1)
         self.auc_p = self.accuracy_p = np.nan
         self.auc_difference = np.nan, np.nan, np.nan
         if len(right) == 2 and all(trial.simple for trial in self._trials):
-            gap, se = _delong(scores, diseased[0])
-            self.auc_difference = gap, gap - Z_95 * se, gap + Z_95 * se
-            self.auc_p, self.accuracy_p = float(2 * special.ndtr(-abs(gap) / se)), _mcnemar(*right)
+            gap, se = delong(*map(np.subtract, *shares))
+            self.auc_difference = tuple(wald(gap, se).tolist())
+            self.auc_p = float(2 * special.ndtr(-abs(gap) / max(se, 1e-12)))
+            self.accuracy_p = _mcnemar(*right)
 
     @property
     def auc(self) -> pd.Series:
         """Each rule's area under the ROC curve."""
-        return pd.Series([roc.auc for roc in self._rocs], self._names, name="auc")
+        return pd.Series(self._areas[:, 0], self._names, name="auc")
 
     @property
     def accuracy(self) -> pd.Series:
@@ -85,13 +90,6 @@ class Comparison(Result):
             raise refusal("Rows share a label, so they cannot be matched. Use data.reset_index().")
         shared = reduce(pd.Index.intersection, [trial.index[trial.scored] for trial in trials])
         return [trial.index.get_indexer(shared) for trial in trials]
-
-
-def _delong(scores: list[Array], diseased: Array) -> tuple[float, float]:
-    """The first area less the second, and its standard error."""
-    (ill, well), (other_ill, other_well) = (placements(own, diseased) for own in scores)
-    gap, variance = np.mean(ill - other_ill), delong_variance(ill - other_ill, well - other_well)
-    return float(gap), float(np.sqrt(max(variance, 1e-24)))
 
 
 def _mcnemar(first: Array, second: Array) -> float:

@@ -1,21 +1,23 @@
 """A rule as a diagnostic test: sensitivity, specificity, predictive values and the ROC curve."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy import ndarray as Array
 
 from medstat import formulas
 from medstat.design.options import require_share
-from medstat.engine.ranks import delong_variance, placements
-from medstat.formulas.agreement import Z_95
+from medstat.engine.ranks import delong, placements
 from medstat.models.frames import Columns
 from medstat.result import Result
-from medstat.validation.roc import Roc, roc_of
+from medstat.validation.roc import roc_of
 from medstat.validation.trial import Trial
-from medstat.validation.uncertainty import Resampled, proportion, shares, worth
+from medstat.validation.uncertainty import proportion, shares, wald, worth
 
 MEASURES = Columns("estimate", "ci_low", "ci_high")
 NAMES = ["sensitivity", "specificity", "lr_positive", "lr_negative", "ppv", "npv", "auc"]
+PROPORTIONS = ["sensitivity", "specificity", "ppv", "npv"]
 
 
 class DiagnosticAccuracy(Result):
@@ -24,20 +26,14 @@ class DiagnosticAccuracy(Result):
     `auc_interval` is the area's 95% interval, and the predictive values are for `prevalence`.
     """
 
-    def __init__(
-        self,
-        trial: Trial,
-        code: int,
-        table: Array,
-        again: Resampled | None,
-        prevalence: float | None,
-    ) -> None:
+    def __init__(self, trial: Trial, code: int, table: Array, again: Any, prevalence: Any) -> None:
         if prevalence is not None:
             require_share("prevalence", prevalence)
-        self._trial, self._code, self._again = trial, code, again
-        self._stated = prevalence is not None
-        self._ill, self._well = int(table[code].sum()), int(table.sum() - table[code].sum())
-        self.prevalence = self._ill / (self._ill + self._well) if prevalence is None else prevalence
+        self._trial, self._code, self._again, self._stated = trial, code, again, bool(prevalence)
+        right, n = self._counts(table)
+        self.prevalence, self._sizes = prevalence or float(n[0] / table.sum()), n[:2]
+        counted = zip(PROPORTIONS[: 2 if self._stated else 4], right, n, strict=False)
+        self._fractions = {name: f"{top}/{bottom}" for name, top, bottom in counted}
         self._roc = roc_of(trial, code, trial.scored)
         with np.errstate(divide="ignore", invalid="ignore"):
             self._rows = np.array([*self._measures(table), self._area()], float)
@@ -54,7 +50,7 @@ class DiagnosticAccuracy(Result):
     @property
     def roc(self) -> pd.DataFrame:
         """The `sensitivity` and `specificity` of calling positive from each `threshold` upwards."""
-        return roc_table(self._roc)
+        return self._roc.table()
 
     def _measures(self, table: Array) -> list[Array]:
         rows, sizes = shares(self._trial, table, self._again, self._counts)
@@ -81,24 +77,13 @@ class DiagnosticAccuracy(Result):
         trial, auc = self._trial, self._roc.auc
         if not trial.simple:
             # However well a rule separates, its area rests on the patients of both classes.
-            most = 4 * self._ill * self._well / (self._ill + self._well + 2)
+            most = 4 * self._sizes.prod() / (self._sizes.sum() + 2)
             return proportion(auc, 1, worth(trial, most, self._again and self._again.areas))
         scores, truth = trial.ranking(trial.predicted, self._code), trial.truth == self._code
-        variance = delong_variance(*placements(scores[trial.scored], truth[trial.scored]))
-        margin = Z_95 * np.sqrt(variance)
-        return np.clip([auc, auc - margin, auc + margin], 0, 1)
-
-
-def roc_table(roc: Roc) -> pd.DataFrame:
-    """The points of a curve, from calling nobody positive to calling everybody."""
-    found, alarms = (
-        np.append(0, v[::-1].cumsum()) / (v.sum() or np.nan) for v in (roc.ill, roc.well)
-    )
-    threshold = np.append(np.inf, roc.thresholds[::-1])
-    return pd.DataFrame({"threshold": threshold, "sensitivity": found, "specificity": 1 - alarms})
+        se = delong(*placements(scores[trial.scored], truth[trial.scored]))[1]
+        return wald(auc, se).clip(0, 1)
 
 
 def _with_log_interval(ratio: float, variance: float) -> Array:
     """A ratio and its limits, which a zero cell leaves undefined."""
-    factor = np.exp(Z_95 * np.sqrt(variance)) if 0 < variance < np.inf else np.nan
-    return np.array([ratio, ratio / factor, ratio * factor])
+    return ratio * np.exp(wald(0, np.sqrt(variance) if 0 < variance < np.inf else np.nan))

@@ -5,6 +5,7 @@ import pandas as pd
 from numpy import ndarray as Array
 from scipy import special
 
+from medstat.design import Sample
 from medstat.design.coding import Values, read_patients
 from medstat.design.patients import identifiers, numbered_by
 from medstat.models.model import Model
@@ -14,8 +15,6 @@ BY_CHANCE = 0.002
 
 def seen_before(model: Model, table: pd.DataFrame, truth: Array) -> int:
     """Count such rows: by `patient`, or else by values that agree too well for chance."""
-    if model.known is None:
-        return 0
     sample = model.sample
     if sample.patient not in (None, False) and sample.patient in [*table, *table.index.names]:
         old, new = (identifiers(part, sample.patient) for part in (sample.table, table))
@@ -24,9 +23,8 @@ def seen_before(model: Model, table: pd.DataFrame, truth: Array) -> int:
     theirs = _digests(model, read_patients(model.variables, table)[0], truth)
     # Rows with the same patient number, or else the same label, and the same values.
     numbers = [numbered_by(part) for part in (sample.table, table)]
-    old, new = (
-        (found[0] for found in numbers) if all(numbers) else (sample.table.index, table.index)
-    )
+    indexes = sample.table.index, table.index
+    old, new = [found[0] for found in numbers] if all(numbers) else indexes
     old, new = (pd.util.hash_array(np.asarray(labels)) for labels in (old[sample.used], new))
     alike, shared = int(np.isin(new ^ theirs, old ^ own).sum()), int(np.isin(new, old).sum())
     # Two tables that are sorted alike agree under a label far more often than two random rows.
@@ -42,12 +40,12 @@ def seen_before(model: Model, table: pd.DataFrame, truth: Array) -> int:
     return matches if special.bdtr(twins, twins + matches, share_of_pairs) < BY_CHANCE else 0
 
 
-def namesakes(model: Model, table: pd.DataFrame) -> int:
+def namesakes(sample: Sample, table: pd.DataFrame) -> int:
     """Rows that share a training patient's number. Two hospitals may both count from 1."""
-    if model.known is None or model.sample.patient is not None:
+    if sample.patient is not None:
         return 0
-    old, new = (numbered_by(part) for part in (model.sample.table, table))
-    return int(new[0].isin(old[0][model.sample.used].dropna()).sum()) if old and new else 0
+    old, new = numbered_by(sample.table), numbered_by(table)
+    return int(new[0].isin(old[0][sample.used].dropna()).sum()) if old and new else 0
 
 
 def _digests(model: Model, values: Values, outcome: Array) -> Array:

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 from numpy import ndarray as Array
 
-from medstat.design.coding import variables_of
 from medstat.design.options import require_count
 from medstat.engine import batch
 from medstat.engine.lines import LeastSquares
@@ -92,13 +91,8 @@ class Refitter:
         if self._together and len(counts) >= LEAST_BATCH:
             model, selection = self.model, self.selection
             plan = selection.plan if selection else plan_of(model.sample, model.chosen)
-            wide, priors = (
-                selection.wide if selection else [],
-                model.classes and model.classes.priors,
-            )
-            predicted, inside, fitted = batch.refit_together(
-                self.whole, rows, counts, plan, wide, priors
-            )
+            more = selection.wide if selection else [], model.classes and model.classes.priors
+            predicted, inside, fitted = batch.refit_together(self.whole, rows, counts, plan, *more)
             fitted &= whole_levels
             self.times_chosen += inside[fitted].sum(axis=0)
         else:
@@ -164,5 +158,5 @@ class Refitter:
     def _levels(self) -> list[tuple[Array, Array]]:
         """The codes of each categorical column, with the count of each."""
         coding, values = self.model.coding, self.model.sample.values
-        codes = [values[v.key] for v in (coding.outcome, *variables_of(coding.terms)) if v.levels]
+        codes = [values[v.key] for v in (coding.outcome, *coding.variables()) if v.levels]
         return [(column, np.bincount(column[column >= 0])) for column in codes]

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy import ndarray as Array
 from scipy import special
 
@@ -27,6 +28,12 @@ class Roc(NamedTuple):
     thresholds: Array
     ill: Array
     well: Array
+
+    def table(self) -> pd.DataFrame:
+        """The points of the curve, from calling nobody positive to calling everybody."""
+        found, alarms = (np.append(0, v[::-1].cumsum()) / (v.sum() or np.nan) for v in self[2:])
+        points = {"threshold": np.append(np.inf, self.thresholds[::-1]), "sensitivity": found}
+        return pd.DataFrame(points | {"specificity": 1 - alarms})
 
 
 def roc_of(trial: Trial, code: int, among: Array) -> Roc:

@@ -12,7 +12,7 @@ from medstat.design.columns import Patients, absent, as_table, column_of
 from medstat.design.options import require_count, require_share
 from medstat.design.patients import numbered_by, patient_codes
 from medstat.errors import refusal
-from medstat.language import some
+from medstat.language import N_, some
 from medstat.models.model import Model
 from medstat.validation.agreement import Agreement
 from medstat.validation.overlap import namesakes, seen_before
@@ -68,7 +68,8 @@ def cross_validate(fit: Any, folds: int = 10, seed: int = 0) -> Validation:
     require_count("folds", folds, 2, model.sample.n_patients)
     fold, predicted = _places(model, seed) % folds, np.full((model.n, *refitter.shape), np.nan)
     refitter.left_out(_parts(fold), predicted)
-    return _own(fit, "cross_validation", predicted, refitter=refitter, fold=fold, seed=seed)
+    scheme = "strata" if model.classes else "folds"
+    return _own(fit, scheme, predicted, refitter=refitter, fold=fold, seed=seed)
 
 
 def hold_out(
@@ -90,8 +91,11 @@ def hold_out(
     if isinstance(test, int | float | np.number):
         return _split(fit, float(test), seed)
     trial = _tried(fit, table := as_table(test), outcome, warn=True)
-    seen = seen_before(model, table, trial.truth)
-    return _result(replace(trial, seen=seen, namesakes=namesakes(model, table)))
+    if model.known:  # a saved rule holds no patients, so it cannot tell who is new
+        seen, alike = seen_before(model, table, trial.truth), namesakes(model.sample, table)
+        scheme = "seen" if seen else "namesakes" if alike else "others"
+        trial = replace(trial, scheme=scheme, seen=seen, namesakes=alike)
+    return _result(trial)
 
 
 def _tried(fit: Any, table: pd.DataFrame, outcome: Hashable | None, warn: bool) -> Trial:
@@ -111,13 +115,14 @@ def _split(fit: Any, fraction: float, seed: int) -> Validation:
     model, n = fit._model, fit._model.sample.n_patients
     require_share("test", fraction)
     if not 0 < (size := round(fraction * n)) < n:
-        raise refusal(
-            "test={x} sets aside {k} of {n} patients. Choose another.", x=fraction, k=size, n=n
-        )
+        message = N_("test={x} sets aside {k} of {n} patients. Choose another.")
+        raise refusal(message, x=fraction, k=size, n=n)
     # Evenly spaced picks from an order sorted by class keep the mix of classes.
     aside = np.isin(_places(model, seed), ((np.arange(size) + 0.5) * n / size).astype(int))
     table = model.sample.table.iloc[model.sample.used]
-    refit = model.training.remake(replace(model.sample.again(table[~aside]), whole=model.sample))
+    method, arguments, options = model.training.call
+    refit = method(table[~aside], *arguments, **options)
+    refit._model.training.whole = model.sample
     if chosen := model.threshold:
         threshold = "youden" if chosen.youden else chosen.posterior
         refit = refit.with_threshold(model.names[chosen.code], threshold)

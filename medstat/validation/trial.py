@@ -14,12 +14,13 @@ from medstat.errors import refusal
 from medstat.language import _
 from medstat.models.model import Model
 from medstat.result import Result
-from medstat.validation.refitting import Refitter
+from medstat.validation.refitting import Refitter, units
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """`scheme` is 'resubstitution', 'leave_one_out', 'cross_validation', 'split' or 'table'."""
+    """The `scheme` is 'resubstitution', 'leave_one_out', 'folds', 'strata' or 'split'. For a table
+    it says who is in it: 'others', some 'seen' before, 'namesakes', or just 'table' if unknown."""
 
     fit: Any
     scheme: str
@@ -63,6 +64,10 @@ class Trial:
         if not (scored := self.known & made).any():
             raise refusal("No patient has both a true outcome and a prediction to compare.")
         return scored
+
+    def count(self, rows: Array | slice) -> int:
+        """The number of patients in some rows."""
+        return len(np.unique(units(self.patients, len(self.truth))[rows]))
 
     def odds(self, code: int) -> Array:
         """The log odds of the posterior of a class."""

@@ -15,14 +15,13 @@ from medstat import formulas
 from medstat.design.columns import MISSING
 from medstat.engine.ranks import pairs_won, ranks
 from medstat.engine.rules import decide
+from medstat.formulas.agreement import Z_95
 from medstat.validation.refitting import CELLS, Refitter, resamples
 from medstat.validation.trial import Trial
 
 RESAMPLES = 200
-MISSED = 0.368  # the share of the patients that a resample misses
-Counts = Callable[
-    [Array], tuple[Array, Array]
-]  # from confusion tables, numerators and denominators
+LEAST_WORTH = 0.4  # of the patients: about the share that a resample misses
+Counts = Callable[[Array], tuple[Array, Array]]  # tables' numerators and denominators
 
 
 class Resampled(NamedTuple):
@@ -46,16 +45,14 @@ def resampled(trial: Trial, code: int) -> Resampled | None:
     return Resampled(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def shares(
-    trial: Trial, table: Array, again: Resampled | None, counts: Counts
-) -> tuple[Array, Array]:
+def shares(trial: Trial, table: Array, again: Resampled | None, counts: Counts) -> tuple:
     """Proportions of a confusion table, a row each with its limits, and what each n is worth."""
     right, n = counts(table)
     values: Any = ratio(*counts(again.tables)) if again else [None] * len(n)
     sizes = np.array([worth(trial, *pair) for pair in zip(n, values, strict=True)])
     if trial.refitted:
         # Refits also differ in their cut-offs, which is no error in measuring the rule's own.
-        sizes = np.maximum(sizes, MISSED * n / _rows_each(trial))
+        sizes = np.maximum(sizes, LEAST_WORTH * n / _rows_each(trial))
     p, low, high = proportion(right, n, sizes)
     if trial.refitted and not trial.model.chosen:
         # A search that chose nothing calls everybody alike, whatever its refits chose.
@@ -68,6 +65,11 @@ def shares(
 def ratio(top: Any, bottom: Any) -> Any:
     """NaN where there is nothing to divide by."""
     return top / np.where(bottom > 0, bottom, np.nan)
+
+
+def wald(estimate: Any, se: Any) -> Array:
+    """An estimate, and its 95% limits if it is normal."""
+    return np.array([estimate, estimate - Z_95 * se, estimate + Z_95 * se])
 
 
 def proportion(right: Any, n: Any, worth: Any) -> Array:

@@ -7,11 +7,10 @@ from scipy import special
 
 from medstat import formulas
 from medstat.engine.logistic import maximise
-from medstat.formulas.agreement import Z_95
 from medstat.models.frames import Columns
 from medstat.result import Result
 from medstat.validation.trial import Trial
-from medstat.validation.uncertainty import proportion
+from medstat.validation.uncertainty import proportion, wald
 
 MEASURES = Columns("estimate", "ci_low", "ci_high")
 GROUPS = Columns("n", "predicted", "observed", "ci_low", "ci_high")
@@ -57,9 +56,8 @@ class Calibration(Result):
         found = maximise(u, self._diseased, offset)
         if found.runaway is not None or np.abs(u[:, -1]).max() < 1e-9:
             return np.full(3, np.nan)
-        margin = Z_95 * np.sqrt(np.linalg.inv(found.information)[-1, -1])
-        margin = margin if self._trial.simple else np.nan
-        return found.b[-1] + np.array([0, -margin, margin])
+        se = np.sqrt(np.linalg.inv(found.information)[-1, -1])
+        return wald(found.b[-1], se if self._trial.simple else np.nan)
 
 
 class DecisionCurve(Result):

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from medstat.language import N_, _, listed, ngettext, paragraph
+from medstat.language import N_, _, listed, paragraph
 from medstat.report import plots
 from medstat.report.numbers import JOURNAL_P, STATISTIC, fixed
 from medstat.report.table import Table
-from medstat.views.fits import INDENT
-from medstat.views.view import Blocks, View, cells, when
+from medstat.views.fits import DEPENDENT, INDENT
+from medstat.views.view import Blocks, View, Words, cells, when
 
 TESTS = {
     "Welch": N_("Welch's test"),
@@ -24,80 +24,60 @@ TESTS = {
 
 
 class BaselineView(View):
+    def __init__(self, result: Any) -> None:
+        super().__init__(result, name=result._groups.name)
+        self.groups, codes = result._groups, result._groups.codes
+        self.sizes = np.bincount(codes[codes >= 0]).tolist()
+        self.gaps = pd.Series({d.name: d.statistics[0, 0, 1] for d in result._described})
+        self.tested = self.groups.levels and result._independent
+        # A column about one patient would be her record.
+        self.lone = [j for j in range(len(self.groups.levels)) if self.sizes[j] == 1]
+
     def title(self) -> str:
-        if self.result._groups.of_fit:
+        if self.groups.of_fit:
             return _("Characteristics of the patients left out and of those analysed")
-        if (name := self.result._groups.name) is not None:
-            return _("Characteristics of the patients, by {name}", name=name)
-        return _("Characteristics of the patients")
+        grouped = self.say("Characteristics of the patients, by {name}")
+        return _("Characteristics of the patients") if self.groups.name is None else grouped
 
     def blocks(self) -> Blocks:
-        groups, described, tests = self.result._groups, self.result._described, self.result.tests
-        names = [_("Left out"), _("Analysed")] if self.result._groups.of_fit else groups.levels
-        sizes = np.bincount(groups.codes[groups.codes >= 0]).tolist()
-        heads = zip([_("Overall"), *names], [sum(sizes), *sizes], strict=False)
+        names = [_("Left out"), _("Analysed")] if self.groups.of_fit else self.groups.levels
+        heads = zip([_("Overall"), *names], [sum(self.sizes), *self.sizes], strict=False)
         header = [_("Characteristic"), *(_("{name} (n = {n:,})", name=k, n=n) for k, n in heads)]
-        gaps, rows, tested = self._missing(), [], names and self.result._independent
-        for d in described:
-            last = when(gaps.any(), f"{gaps[d.name]:,.0f}")
-            last += [JOURNAL_P(tests.at[d.name, "p"])] if tested else []
-            last += when(names, STATISTIC(d.test[3]))
+        header += when(self.gaps.any(), _("Missing")) + when(self.tested, "P") + when(names, "SMD")
+        rows = [header]
+        for d in self.result._described:
+            last = when(self.gaps.any(), f"{self.gaps[d.name]:,.0f}")
+            last += when(self.tested, JOURNAL_P(d.test[2])) + when(names, STATISTIC(d.test[3]))
             first, *levels = _counted(d) if d.kind == "levels" else [_measured(d)]
             rows += [first + last, *(row + [""] * len(last) for row in levels)]
-        header += when(gaps.any(), _("Missing")) + when(tested, "P") + when(names, "SMD")
-        # A column about one patient would be her record.
-        shown = [j for j in range(len(header)) if j - 1 not in self._lone()]
-        header, *rows = ([row[j] for j in shown] for row in [header, *rows])
-        lost = int((groups.codes < 0).sum())
-        ungrouped = ngettext(
-            "{n} patient with no {name} is left out.",
-            "{n:,} patients with no {name} are left out.",
-            lost,
-            name=groups.name,
-        )
-        notes = [
-            *when(lost, ungrouped),
-            *when(self._lone(), _("A group of one patient is not shown, to keep her private.")),
-            *when(gaps.any(), _("Percentages are of the known values.")),
-            *self._tested(),
-            *when(
-                tested and tests["p"].hasnans,
-                _("A constant, or a group with under two values, has no P."),
-            ),
-            *when(names, _("SMD: standardized mean difference.")),
-        ]
-        return [cells(self.title(), header, rows, *when(notes, paragraph(notes)))]
+        header, *rows = ([x for j, x in enumerate(row) if j - 2 not in self.lone] for row in rows)
+        notes = paragraph(self._notes())
+        return [cells(self.title(), header, rows, *when(notes, notes))]
 
-    def methods(self) -> list[str]:
-        summaries = _(
+    def methods(self) -> Words:
+        yield _(
             "Measurements were summarized by the mean and SD or by the median and quartiles, and "
             "categories by counts and percentages."
         )
-        tests = _(
-            "Groups were compared by Welch's test for means, a rank test for medians, and the χ² "
-            "test for counts, or Fisher's exact test if an expected count was below 5."
-        )
-        use = _("Patients who were left out of the model were compared with those analysed.")
         if not self.result._independent:
-            return [summaries, *self._tested()]
-        return [
-            summaries,
-            *when(self.result._groups.levels, tests),
-            *when(self.result._groups.of_fit, use),
-        ]
+            yield from self._tests()
+        elif self.tested:
+            yield _(
+                "Groups were compared by Welch's test for means, a rank test for medians, and the "
+                "χ² test for counts, or Fisher's exact test if an expected count was below 5."
+            )
+        if self.groups.of_fit:
+            yield _("Patients who were left out of the model were compared with those analysed.")
 
     def plot(self) -> Any:
-        if self.result._groups.levels:
-            return plots.bars(
-                _("The standardized mean difference of each characteristic."),
-                self.result.tests["smd"].replace(np.inf, np.nan),
-                "SMD",
-            )
+        if self.groups.levels:
+            alt = _("The standardized mean difference of each characteristic.")
+            return plots.bars(alt, self.result.tests["smd"].replace(np.inf, np.nan), "SMD")
         alt = _("The number of missing values of each characteristic.")
-        return plots.bars(alt, self._missing(), _("Missing"))
+        return plots.bars(alt, self.gaps, _("Missing"))
 
     def shared(self) -> Blocks:
-        lone = [self.result._groups.levels[j - 1] for j in self._lone()]
+        lone = [self.groups.levels[j] for j in self.lone]
         summary = self.result.summary.drop(columns=lone, level=0).dropna(axis=1, how="all")
         summary.columns = [f"{group} {statistic}" for group, statistic in summary.columns]
         return [*self.blocks(), Table(_("Unrounded values"), summary)]
@@ -105,24 +85,25 @@ class BaselineView(View):
     def paper(self) -> Blocks:
         return self.blocks()
 
-    def _lone(self) -> list[int]:
-        """The groups, counted from 1, that have a single patient."""
-        codes, levels = self.result._groups.codes, self.result._groups.levels
-        return [j + 1 for j in range(len(levels)) if (codes == j).sum() == 1]
+    def _notes(self) -> Words:
+        if lost := len(self.groups.codes) - sum(self.sizes):
+            yield self.say("Patients with no {name} are left out (n = {n:,}).", n=lost)
+        if self.lone:
+            yield _("A group of one patient is not shown, to keep her private.")
+        if self.gaps.any():
+            yield _("Percentages are of the known values.")
+        yield from self._tests()
+        if self.tested and self.result.tests["p"].hasnans:
+            yield _("A constant, or a group with under two values, has no P.")
+        if self.groups.levels:
+            yield _("SMD: standardized mean difference.")
 
-    def _missing(self) -> pd.Series:
-        return pd.Series({d.name: d.statistics[0, 0, 1] for d in self.result._described})
-
-    def _tested(self) -> list[str]:
+    def _tests(self) -> Words:
         """Which test gave each P value."""
         if not self.result._independent:
-            rows = _("The counts are of rows, and some patients have several.")
-            return [rows, _("Tests that assume independent rows were omitted.")]
-        return [
-            _("{test}: {names}.", test=_(TESTS[test]), names=listed(rows.index))
-            for test, rows in self.result.tests.groupby("test", sort=False)
-            if test in TESTS
-        ]
+            return [_("The counts are of rows, and some patients have several."), _(DEPENDENT)]
+        by_test, said = self.result.tests.groupby("test", sort=False), N_("{test}: {names}.")
+        return [_(said, test=_(TESTS[t]), names=listed(rows.index)) for t, rows in by_test if t]
 
 
 def _counted(described: Any) -> list[list[str]]:
@@ -143,7 +124,5 @@ def _measured(described: Any) -> list[str]:
     if described.kind == "mean":
         cells = [_("{mean} ({sd})", mean=t[0], sd=t[1]) if t[1] else t[0] for t in texts]
         return [_("{name}, mean (SD)", name=described.name), *cells]
-    cells = [
-        _("{median} ({q1}, {q3})", median=t[2], q1=t[3], q3=t[4]) if t[2] else "" for t in texts
-    ]
+    cells = [t[2] and _("{median} ({q1}, {q3})", median=t[2], q1=t[3], q3=t[4]) for t in texts]
     return [_("{name}, median (Q1, Q3)", name=described.name), *cells]

@@ -1,142 +1,80 @@
-"""Views of regressions: by least squares, after a stepwise selection, or from a file."""
+"""Views of regressions: by least squares, shrunken, or from a file."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from medstat.engine.lines import full_mean_square
-from medstat.language import _, listed, paragraph
-from medstat.report import plots
-from medstat.report.numbers import (
-    JOURNAL_P,
-    SHORT,
-    STATISTIC,
-    equation,
-    fixed,
-    p_phrase,
-    precise,
-    with_interval,
-)
-from medstat.report.table import Table
-from medstat.views.fits import FitView, with_intercept
-from medstat.views.view import Blocks, cells, one_row, table, when
+from medstat.language import N_, _, listed, ngettext, paragraph
+from medstat.report import numbers, plots
+from medstat.report.numbers import JOURNAL_P, SHORT, STATISTIC, fixed, precise
+from medstat.views.fits import FitView, errors_note, with_intercept
+from medstat.views.view import Blocks, Words, cells, one_row, table, when
 
 HIGH_VIF = 10
 
 
 class EquationView(FitView):
-    """Any regression; by itself, one from a file."""
-
-    def title(self) -> str:
-        return _("Saved equation for {outcome}", outcome=self.outcome)
-
     def equation(self) -> str:
         spread = self.model.sample.y.std() if self.model.known else 1
         intercept, *b = self.model.rule.coefficients
         slopes = map(precise, b, self.column_sizes() / spread)
-        left = _("Predicted {outcome}", outcome=self.outcome)
-        return equation(left, self.model.labels, slopes, precise(intercept, 1 / spread))
+        left = self.say("Predicted {outcome}")
+        return numbers.equation(left, self.model.labels, slopes, precise(intercept, 1 / spread))
+
+    def rule(self) -> Blocks:
+        return [self.equation()]
+
+    def coefficient_notes(self) -> Words:
+        outcome = self.model.coding.outcome
+        logged = _("Predictions of {name} are geometric means, in its own unit.", name=outcome.name)
+        return [*self.coding_notes(), *when(outcome.is_log, logged)]
+
+
+class SavedEquationView(EquationView):
+    heading = N_("Saved equation for {outcome}")
 
     def blocks(self) -> Blocks:
         return [self.patients(), self.equation(), *self.coefficient_notes()]
 
-    def methods(self) -> list[str]:
-        return [
-            _("An equation built earlier from {n:,} patients was used unchanged.", n=self.model.n)
-        ]
+    def methods(self) -> Words:
+        return [self.say("An equation built earlier from {n:,} patients was used unchanged.")]
 
     def plot(self) -> Any:
-        slopes = pd.Series(self.model.rule.b, self.model.labels)
-        return plots.bars(
-            _("The coefficients of the equation for {outcome}.", outcome=self.outcome),
-            slopes,
-            _("Estimate"),
-        )
-
-    def coefficient_notes(self) -> list[str]:
-        outcome = self.model.coding.outcome
-        logged = _("Predictions of {name} are geometric means, in its own unit.", name=outcome.name)
-        return self.coding_notes() + when(outcome.is_log, logged)
-
-    def interacts(self) -> bool:
-        return any(term.parents for term in self.model.terms)
+        alt = self.say("The coefficients of the equation for {outcome}.")
+        return plots.bars(alt, pd.Series(self.model.rule.b, self.model.labels), _("Estimate"))
 
 
 class RegressionView(EquationView):
-    def title(self) -> str:
-        return _("Linear regression of {outcome}", outcome=self.outcome)
+    heading = N_("Linear regression of {outcome}")
 
     def blocks(self) -> Blocks:
         fit = self.result
-        summary = {
-            "root_mse": fit.root_mse,
-            "r": fit.r2**0.5,
-            "r2": fit.r2,
-            "adjusted_r2": fit.adjusted_r2,
-            "aic": fit.aic,
-        }
-        return [
-            self.patients(),
-            *self._equation_and_anova(),
-            one_row(_("Fit"), summary, "AIC = n ln(SS_res / n) + 2(p + 1)"),
-            self._coefficients(*errors_note(self.model), *self.coefficient_notes()),
-            *when(self.model.chosen, self._term_tests()),
-        ]
+        yield from (self.patients(), *self._equation_and_anova())
+        summary = {"root_mse": fit.root_mse, "r": fit.r2**0.5}
+        summary |= {name: getattr(fit, name) for name in ("r2", "adjusted_r2", "aic")}
+        yield one_row(_("Fit"), summary, "AIC = n ln(SS_res / n) + 2(p + 1)")
+        yield self._coefficients(*errors_note(self.model), *self.coefficient_notes())
+        yield from when(self.model.chosen, self._term_tests())
 
-    def _equation_and_anova(self) -> Blocks:
-        anova = self.result.anova.set_axis([_("regression"), _("residual"), _("total")])
-        wald = _("F is a Wald test with the robust errors, not the ratio of the mean squares.")
-        return [
-            *self.selection_blocks(),
-            self.equation(),
-            *self._cautions(),
-            table(_("Analysis of variance"), anova, *when(errors_note(self.model), wald)),
-        ]
-
-    def _coefficients(self, *notes: str) -> Table:
-        df = when(self.result.rss, _("t tests on {df:,} df.", df=self.model.errors.df))
-        blank = _("Columns involved in an interaction have no standardized coefficient.")
-        frame = with_intercept(self.result.coefficients)
-        return table(_("Coefficients"), frame, *df, *notes, *when(self.interacts(), blank))
-
-    def _term_tests(self) -> Table:
-        title = _("Wald F tests") if errors_note(self.model) else _("Partial F tests")
-        type_2 = _("Each term is tested without the interactions that contain it (type II).")
-        return table(title, self.result.terms, *when(self.interacts(), type_2))
-
-    def selection_blocks(self) -> Blocks:
-        return self.stepwise_blocks(self.cp_note()) if self.model.selection else []
-
-    def cp_note(self) -> str:
-        if np.isnan(full_mean_square(self.model.selection.rows)):
-            return _("There is no Cp: the model with every candidate leaves no residual variation.")
-        return _("Cp = SS_res / MS_res − n + 2(p + 1), with MS_res from all the candidates.")
-
-    def methods(self) -> list[str]:
-        names = {"outcome": self.outcome, "names": self.candidates()}
+    def methods(self) -> Words:
+        yield from self.sample_methods()
         if self.model.selection:
-            fitted = _(
-                "The candidates for a least-squares regression of {outcome} were {names}.", **names
-            )
+            said = N_("The candidates for a least-squares regression of {outcome} were {names}.")
+        elif self.model.terms:
+            said = N_("The outcome, {outcome}, was regressed on {names} by ordinary least squares.")
         else:
-            fitted = _(
-                "The outcome, {outcome}, was regressed on {names} by ordinary least squares.",
-                **names,
-            )
-        tests = _(
+            said = N_("The outcome, {outcome}, was predicted by its mean alone.")
+        yield from (self.say(said), *self.search.methods(), *self.coding_notes(references=False))
+        yield _(
             "Coefficients are given with 95% confidence intervals and two-sided t tests, "
             "without adjustment for multiple comparisons."
         )
-        start = [*self.sample_methods(), fitted, *self.chosen_methods()]
-        return [*start, *self.coding_notes(references=False), tests, *errors_note(self.model)]
-
-    def chosen_methods(self) -> list[str]:
-        return self.stepwise_methods()
+        yield from errors_note(self.model)
 
     def plot(self) -> Any:
         if self.model.selection:
-            return self.stepwise_plot("R²", 1 - self.model.selection.progress()[0])
+            return self.search.plot()
         return self.result.diagnostics().residual_plot()
 
     def paper(self) -> Blocks:
@@ -144,83 +82,113 @@ class RegressionView(EquationView):
 
         def row(column: int) -> list[str]:
             b, _se, _t, p, low, high, beta = values[[-1, *self.model.columns].index(column)]
-            return [with_interval(b, low, high), STATISTIC(beta).replace("-", "−"), JOURNAL_P(p)]
+            beta = STATISTIC(beta).replace("-", "−")
+            return [numbers.with_interval(b, low, high), beta, JOURNAL_P(p)]
 
-        rows = [
-            [_("Intercept"), *row(-1)],
-            *self.journal_rows(self.model.chosen, row, [_("Reference"), "", ""]),
-        ]
+        slopes = self.journal_rows(self.model.chosen, row, [_("Reference"), "", ""])
         header = [_("Variable"), _("b (95% CI)"), _("Standardized"), "P"]
-        title = _("Regression coefficients for {outcome}", outcome=self.outcome)
-        return [self.summary(), cells(title, header, rows)]
+        title = self.say("Regression coefficients for {outcome}")
+        return [self.summary(), cells(title, header, [[_("Intercept"), *row(-1)], *slopes])]
 
     def summary(self) -> str:
-        """What was missing, and the fit as a whole."""
+        """The fit as a whole."""
         fit, (f, p) = self.result, self.result.anova.iloc[0, 3:]
-        fits = _(
-            "The model (n = {n:,}) had R² = {r2} (adjusted {adjusted}) and a residual SD of {sd}.",
-            sd=fixed(fit.root_mse, max(2 - int(np.floor(np.log10(fit.root_mse or 1))), 0)),
-            n=fit.n,
-            r2=SHORT(fit.r2),
-            adjusted=SHORT(fit.adjusted_r2),
-        )
-        test = _(
-            "The overall test gave F({df}, {df2}) = {f}, {p}.",
-            df=len(self.model.columns),
-            df2=self.model.errors.df,
-            f=STATISTIC(f),
-            p=p_phrase(p, JOURNAL_P),
-        )
-        gaps = [_("{name} ({n:,})", name=k, n=n) for k, n in self.model.sample.missing.items()]
-        missing = _("Values were missing for {names}.", names=listed(gaps))
-        return paragraph([*when(gaps, missing), fits, *when(p >= 0, test)])
+        sd = fixed(fit.root_mse, max(2 - int(np.floor(np.log10(fit.root_mse or 1))), 0))
+        said = N_("The model (n = {n:,}) had R² = {r2} (adjusted {adj}) and a residual SD of {sd}.")
+        whole = self.say(said, r2=SHORT(fit.r2), adj=SHORT(fit.adjusted_r2), sd=sd)
+        f, df = STATISTIC(f), f"{len(self.model.columns)}, {self.model.errors.df}"
+        phrase = numbers.p_phrase(p, JOURNAL_P)
+        test = _("The overall test gave F({df}) = {f}, {p}.", df=df, f=f, p=phrase)
+        return paragraph([whole, *when(p >= 0, test)])
 
     def working(self) -> Blocks:
         """Without what the Methods and the summary say, or F tests that only repeat a t test."""
-        joint = self.interacts() or len(self.model.columns) > len(self.model.terms)
-        tables = [self._coefficients(), *when(joint, self._term_tests())]
-        return [*self._equation_and_anova(), *tables, *when(self.model.selection, self.plot())]
+        yield from (*self._equation_and_anova(), self._coefficients())
+        if self.model.interacts or len(self.model.columns) > len(self.model.terms):
+            yield self._term_tests()
+        if self.model.selection:
+            yield self.plot()
 
-    def _cautions(self) -> list[str]:
+    def _equation_and_anova(self) -> Blocks:
+        yield from (*self.search.blocks(), self.equation(), *self._cautions())
+        anova = self.result.anova.set_axis([_("regression"), _("residual"), _("total")])
+        wald = _("F is a Wald test with the robust errors, not the ratio of the mean squares.")
+        yield table(_("Analysis of variance"), anova, *when(errors_note(self.model), wald))
+
+    def _coefficients(self, *notes: str) -> Any:
+        df = when(self.result.rss, _("t tests on {df:,} df.", df=self.model.errors.df))
+        blank = _("Columns involved in an interaction have no standardized coefficient.")
+        frame = with_intercept(self.result.coefficients)
+        return table(_("Coefficients"), frame, *df, *notes, *when(self.model.interacts, blank))
+
+    def _term_tests(self) -> Any:
+        title = _("Wald F tests") if errors_note(self.model) else _("Partial F tests")
+        type_2 = _("Each term is tested without the interactions that contain it (type II).")
+        return table(title, self.result.terms, *when(self.model.interacts, type_2))
+
+    def _cautions(self) -> Words:
         model, terms = self.model, self.model.terms
-        # Interactions raise the VIF harmlessly.
-        spared = {v.key for term in terms if term.parents for v in term.variables}
+        spared = {v.key for t in terms if t.parents for v in t.variables}  # their VIF is harmless
         pairs = zip(terms, self.result.collinearity["vif"], strict=True)
-        high = [
-            t.name
-            for t, vif in pairs
-            if vif > HIGH_VIF ** len(t.columns) and t.variables[0].key not in spared
-        ]
-        each = model.sample.n_patients / max(len(model.columns), 1)
-        few = _(
-            "{each} patients per predictor: below the advised minimum of 5 to 10.",
-            each=fixed(each, 1),
-        )
-        enough = _(
-            "{each} patients per predictor: the advised minimum is 5 to 10, so add no more.",
-            each=fixed(each, 1),
-        )
-        exact = _(
-            "The fit is exact, so there are no t, F or P values. Was the outcome computed from "
-            "the predictors?"
-        )
-        return [
-            *when(
-                high,
-                _(
-                    "Collinearity: VIF is above {most} for {names}.",
-                    most=HIGH_VIF,
-                    names=listed(high),
-                ),
-            ),
-            *when(not terms, _("The model has no predictor: it predicts the mean for everyone.")),
-            *when(terms and each < 10, few if each < 5 else enough),
-            *when(model.rule.exact, exact),
-        ]
+        high = [term for term, vif in pairs if vif > HIGH_VIF ** len(term.columns)]
+        if names := [term.name for term in high if term.variables[0].key not in spared]:
+            yield _("Collinearity: VIF is above {most} for {x}.", most=HIGH_VIF, x=listed(names))
+        if not terms:
+            yield _("The model has no predictor: it predicts the mean for everyone.")
+        elif (each := model.sample.n_patients / len(model.columns)) < 10:
+            few = N_("{each} patients per predictor: below the advised minimum of 5 to 10.")
+            just = N_(
+                "{each} patients per predictor: the advised minimum is 5 to 10, so add no more."
+            )
+            yield _(few if each < 5 else just, each=fixed(each, 1))
+        if model.rule.exact:
+            yield _(
+                "The fit is exact, so there are no t, F or P values. Was the outcome computed "
+                "from the predictors?"
+            )
 
 
-def errors_note(model: Any) -> list[str]:
-    """How the standard errors differ from the textbook's, if they do."""
-    if model.clustered:
-        return [_("Standard errors are cluster-robust, by patient.")]
-    return when(model.robust, _("Standard errors are robust to unequal variance (HC3)."))
+class RidgeView(EquationView):
+    heading = N_("Ridge regression of {outcome}")
+
+    def blocks(self) -> Blocks:
+        fit = self.result
+        yield from (self.patients(), paragraph(self._setting()), self.equation())
+        notes = [_("Shrunken coefficients are biased by design, so they have no t tests.")]
+        notes += when(self.model.interacts, _("Products were taken about the means for shrinking."))
+        notes += self.coefficient_notes()
+        yield table(_("Coefficients"), with_intercept(fit.coefficients), *notes)
+        yield one_row(_("Fit"), {"rss": fit.rss, "r2": fit.r2})
+
+    def methods(self) -> Words:
+        said = N_("{method} used {names}, standardized; coefficients are in the original units.")
+        fitted = self.say(said, method=self.title())
+        return [*self.sample_methods(), fitted, *self._setting(), *self.coding_notes()]
+
+    def plot(self) -> Any:
+        rule, fit = self.model.rule, self.result
+        axis, mark = "k" if rule.ridge else _("Components"), rule.setting or None
+        errors, trace = fit.cv_error.to_frame().rename_axis(axis), fit.trace.rename_axis(axis)
+        alt = N_("{method}: cross-validation error and standardized coefficients at each setting.")
+        return plots.curves(
+            _(alt, method=self.title()),
+            plots.Curves(errors, self.say("Leave-one-out RMSE of {outcome}"), mark, rule.ridge),
+            plots.Curves(trace, _("Standardized coefficient"), mark, rule.ridge),
+        )
+
+    def _setting(self) -> Words:
+        rule, k = self.model.rule, self.model.rule.setting
+        ridge = _("It added k = {k:.3g} to the diagonal of the correlation matrix.", k=k)
+        kept = ngettext("It kept {n} component.", "It kept {n} components.", int(k))
+        yield ridge if rule.ridge else kept
+        yield from when(rule.tuned, _("Leave-one-out cross-validation chose that."))
+
+
+class PrincipalComponentsView(RidgeView):
+    heading = N_("Principal component regression of {outcome}")
+
+    def blocks(self) -> Blocks:
+        frame = self.result.components.assign(rmse=self.result.cv_error.to_numpy())
+        frame.index.name = _("Component")
+        note = _("RMSE is the leave-one-out error with the components up to that row.")
+        return [*super().blocks(), table(_("Components"), frame, note)]

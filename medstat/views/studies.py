@@ -6,52 +6,45 @@ import numpy as np
 import pandas as pd
 
 from medstat.errors import refusal
-from medstat.language import _, listed, paragraph
+from medstat.language import N_, _, listed, paragraph
 from medstat.regression.prediction import intervals
 from medstat.report import plots
-from medstat.report.numbers import (
-    JOURNAL_P,
-    MEASURE,
-    P_VALUE,
-    p_phrase,
-    with_interval,
-)
+from medstat.report.numbers import JOURNAL_P, MEASURE, P_VALUE, p_phrase, with_interval
 from medstat.report.table import Table
-from medstat.views.fits import FitView
-from medstat.views.regression import errors_note
-from medstat.views.view import Blocks, cells, when
+from medstat.views.fits import FitView, errors_note
+from medstat.views.view import Blocks, Words, cells, when
 
 
-class EffectsView(FitView):
-    def title(self) -> str:
-        outcome = self.model.coding.outcome.name
-        if self.model.classes:
-            outcome = f"{outcome} = {self.model.names[self.model.rule.code]}"
-        return _("Crude and adjusted associations with {outcome}", outcome=outcome)
+class StudyView(FitView):
+    """These speak of the outcome in its own unit, or of the positive class."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__(result)
+        model, outcome = self.model, self.model.coding.outcome
+        self.outcome = str(outcome.name)
+        if model.classes:
+            self.outcome += f" = {model.names[model.rule.code]}"
+        self.logged, self.fields["outcome"] = outcome.is_log, self.outcome
+
+
+class EffectsView(StudyView):
+    heading = N_("Crude and adjusted associations with {outcome}")
 
     def blocks(self) -> Blocks:
         return [self.patients(), self._table(*self.coding_notes(False), *errors_note(self.model))]
-
-    def _table(self, *notes: str) -> Table:
-        name = "OR" if self.model.classes else _("ratio") if self.result._ratios else "b"
-        crude = _("Crude {name} (95% CI)", name=name)
-        adjusted = _("Adjusted {name} (95% CI)", name=name)
-        header = [_("Variable"), crude, "P", adjusted, "P"]
-        rows = [row for i in range(len(self.model.coding.terms)) for row in self._rows(i)]
-        return cells(self.title(), header, rows, paragraph([*self._notes(), *notes]))
 
     def shared(self) -> Blocks:
         return [*self.blocks(), Table(_("Unrounded values"), self.result.table)]
 
     def paper(self) -> Blocks:
-        table = self._table(_("n = {n:,}.", n=self.model.n))
+        table = self._table(self.say("n = {n:,}."))
         return [table] if self._drawn().empty else [table, self.plot()]
 
-    def methods(self) -> list[str]:
-        ratios = _("Coefficients were exponentiated to give ratios of geometric means.")
-        crude = _("Crude effects came from models with one predictor each, on the same patients.")
-        fitted = [*self.sample_methods(), *self.coding_notes(False), *errors_note(self.model)]
-        return [*fitted, *when(self.model.coding.outcome.is_log, ratios), crude]
+    def methods(self) -> Words:
+        yield from (*self.sample_methods(), *self.coding_notes(False), *errors_note(self.model))
+        if self.logged:
+            yield _("Coefficients were exponentiated to give ratios of geometric means.")
+        yield _("Crude effects came from models with one predictor each, on the same patients.")
 
     def plot(self) -> Any:
         if (frame := self._drawn()).empty:
@@ -63,8 +56,15 @@ class EffectsView(FitView):
         return plots.forest(alt, list(frame.index), series, self._measure(), self.result._ratios)
 
     def _drawn(self) -> pd.DataFrame:
-        terms = [t for t in self.model.coding.terms if not any(v.knots for v in t.variables)]
+        terms = [term for term in self.model.coding.terms if not term.is_spline]
         return self.result.table.iloc[[j for term in terms for j in term.columns]]
+
+    def _table(self, *notes: str) -> Table:
+        name = "OR" if self.model.classes else _("ratio") if self.logged else "b"
+        header = [_("Variable"), _("Crude {name} (95% CI)", name=name), "P"]
+        header += [_("Adjusted {name} (95% CI)", name=name), "P"]
+        rows = [row for i in range(len(self.model.coding.terms)) for row in self._rows(i)]
+        return cells(self.title(), header, rows, paragraph([*self._notes(), *notes]))
 
     def _rows(self, i: int) -> list[list[str]]:
         """A term's rows. One of several columns has its overall P values beside its name."""
@@ -81,46 +81,37 @@ class EffectsView(FitView):
                 row += [word, JOURNAL_P(fit.errors.wald(*fit.tested(i))[1])] if inside else ["", ""]
             return row
 
-        if any(v.knots for v in term.variables):  # its coefficients mean nothing singly
+        if term.is_spline:  # its coefficients mean nothing singly
             return [overall(_("Curve"))]
         reference = [_("Reference"), "", _("Reference") * (i in self.model.chosen), ""]
-        rows = self.journal_rows([i], row, reference)
-        return [overall(""), *rows[1:]] if len(term.columns) > 1 and not term.parents else rows
+        first, *rest = self.journal_rows([i], row, reference)
+        return [overall("") if len(term.columns) > 1 and not term.parents else first, *rest]
 
-    def _notes(self) -> list[str]:
-        model, terms = self.model, self.model.coding.terms
-        unit = _(
-            "{measure}, for one unit more or against the reference level.", measure=self._measure()
-        )
-        logs = _("One unit of a logarithm is a 2.72-fold increase.")
-        whole = _("A P value beside a name tests all its levels, or its whole curve.")
-        chosen = _("Only the selected terms have adjusted values, which ignore the selection.")
-        inside = _(
-            "For a variable that is also in a product, the adjusted value holds only where the "
-            "other factor is 0 or at its reference level."
-        )
-        return [
-            unit,
-            *when(any(v.is_log and not v.knots for t in terms for v in t.variables), logs),
-            _("Adjusted values allow for the model's other terms."),
-            *when(any(term.parents for term in model.terms), inside),
-            *when(model.selection, chosen),
-            *when(any(len(t.columns) > 1 and not t.parents for t in terms), whole),
-        ]
+    def _notes(self) -> Words:
+        terms, measure = self.model.coding.terms, self._measure()
+        yield _("{measure}, for one unit more or against the reference level.", measure=measure)
+        if any(v.is_log and not v.knots for term in terms for v in term.variables):
+            yield _("One unit of a logarithm is a 2.72-fold increase.")
+        yield _("Adjusted values allow for the model's other terms.")
+        if self.model.interacts:
+            yield _(
+                "For a variable that is also in a product, the adjusted value holds only where the "
+                "other factor is 0 or at its reference level."
+            )
+        if self.model.selection:
+            yield _("Only the selected terms have adjusted values, which ignore the selection.")
+        if any(len(term.columns) > 1 and not term.parents for term in terms):
+            yield _("A P value beside a name tests all its levels, or its whole curve.")
 
     def _measure(self) -> str:
         if self.model.classes:
             return _("Odds ratio")
-        return _("Ratio of geometric means") if self.result._ratios else _("Difference in the mean")
+        return _("Ratio of geometric means") if self.logged else _("Difference in the mean")
 
 
-class CurveView(FitView):
+class CurveView(StudyView):
     def title(self) -> str:
-        return _(
-            "Adjusted curve of {outcome} against {name}",
-            outcome=self.model.coding.outcome.name,
-            name=self.result._own[0].name,
-        )
+        return self.say("Adjusted curve of {outcome} against {name}", name=self.result._own[0].name)
 
     def blocks(self) -> Blocks:
         curve = self.result
@@ -128,126 +119,82 @@ class CurveView(FitView):
         points = np.quantile(np.unique(curve._x), [0.05, 0.25, 0.5, 0.75, 0.95])
         gap = np.diff([*when(curve._own[0].is_log, 0), *points]).min()
         frame = curve._at(np.unique(points.round(-int(np.floor(np.log10(gap))))))
-        rows = [
-            [f"{x:z.12g}", with_interval(*values)]
-            for x, values in zip(frame.index, frame.to_numpy(), strict=True)
-        ]
-        mean = (
-            _("Geometric mean (95% CI)") if self.model.coding.outcome.is_log else _("Mean (95% CI)")
-        )
+        rows = [[f"{x:z.12g}", with_interval(*values)] for x, *values in frame.itertuples()]
+        mean = _("Geometric mean (95% CI)") if self.logged else _("Mean (95% CI)")
+        header = [str(frame.index.name), _("Probability (95% CI)") if self.model.classes else mean]
         note = _("The other predictors are averaged over the patients.")
-        return [
-            self._tests(P_VALUE),
-            cells(_("Points on the curve"), [str(frame.index.name), mean], rows, note),
-        ]
+        return [self._tests(P_VALUE), cells(_("Points on the curve"), header, rows, note)]
 
     def paper(self) -> Blocks:
         figure = self.plot()
         figure.alt = paragraph([figure.alt, self._tests(JOURNAL_P)])
         return [figure]
 
-    def methods(self) -> list[str]:
-        drawn = _(
-            "Adjusted curves were drawn with the other predictors averaged over the patients."
-        )
-        bend = _("Non-linearity was tested by an F test of the spline's non-linear terms.")
-        return [drawn, *when(self.result.nonlinear_p >= 0, bend)]
+    def methods(self) -> Words:
+        yield _("Adjusted curves were drawn with the other predictors averaged over the patients.")
+        if self.result.nonlinear_p >= 0:
+            yield _("Non-linearity was tested by a joint test of the spline's non-linear terms.")
 
     def plot(self) -> Any:
-        curve, outcome = self.result, self.model.coding.outcome
-        alt = _(
-            "{title}, with its 95% confidence band and the partial residuals.", title=self.title()
-        )
-        points = curve._x, curve.partial_residuals.to_numpy()
-        return plots.band(
-            alt, curve.table, str(outcome.name), {"ci": ""}, points=points, log_y=outcome.is_log
-        )
+        curve, alt = self.result, N_("{title}, with its 95% confidence band.")
+        points = None if self.model.classes else (curve._x, curve.partial_residuals.to_numpy())
+        dots = when(points, _("The points are partial residuals."))
+        alt = paragraph([_(alt, title=self.title()), *dots])
+        return plots.band(alt, curve.table, self.outcome, {"ci": ""}, None, points, self.logged)
 
     def _tests(self, style: Any) -> str:
-        curve = self.result
-        whole = _(
-            "For {name} as a whole, {p}.", name=curve._own[0].name, p=p_phrase(curve.p, style)
-        )
+        curve, name = self.result, self.result._own[0].name
+        whole = _("For {name} as a whole, {p}.", name=name, p=p_phrase(curve.p, style))
         bend = _("For non-linearity, {p}.", p=p_phrase(curve.nonlinear_p, style))
         return paragraph([*when(curve.p >= 0, whole), *when(curve.nonlinear_p >= 0, bend)])
 
 
-class ControlView(FitView):
+class ControlView(StudyView):
+    heading = N_("Control of {outcome} through {name}")
+
     def __init__(self, result: Any) -> None:
         super().__init__(result)
-        names = {"outcome": self.model.coding.outcome.name, "name": result._vary.name}
-        self.mean = _("The geometric mean") if self.model.coding.outcome.is_log else _("The mean")
-        self.fields = names | {"target": result._target, "level": 100 * result._level}
-
-    def title(self) -> str:
-        return _("Control of {outcome} through {name}", **self.fields)
+        self.mean = _("The geometric mean") if self.logged else _("The mean")
+        self.scale = when(self.logged, _("The target is a geometric mean."))
+        self.fields |= {"name": result._vary.name, "value": MEASURE(result.value)}
+        self.fields |= {"target": result._target, "level": 100 * result._level}
 
     def blocks(self) -> Blocks:
-        found, fields = self.result, self.fields
-        held = listed(f"{key} = {value}" for key, value in found._at.items())
-        said = [
-            _(
-                "The equation gives {outcome} = {target:g} at {name} = {value}.",
-                value=MEASURE(found.value),
-                **fields,
+        found = self.result
+        said = self.say("The equation gives {outcome} = {target:g} at {name} = {value}.")
+        held = _("Held fixed: {values}.", values=listed(f"{k} = {v}" for k, v in found._at.items()))
+        yield paragraph([said, *self.scale, *when(found._at, held)])
+        if found.bounded:
+            one, mean = [found.low, found.high], [found.mean_low, found.mean_high]
+            frame = pd.DataFrame([one, mean], [_("One patient"), self.mean], [_("Low"), _("High")])
+            frame.insert(0, _("Value"), found.value)
+            note = N_(
+                "The values of {name} whose {level:g}% interval for {outcome} holds the target."
             )
-        ]
-        said += self._scale()
-        limits = [
-            [found.value, found.low, found.high],
-            [found.value, found.mean_low, found.mean_high],
-        ]
-        frame = pd.DataFrame(
-            limits, [_("One patient"), self.mean], [_("Value"), _("Low"), _("High")]
-        )
-        note = _(
-            "The values of {name} whose {level:g}% interval for {outcome} holds the target.",
-            **fields,
-        )
-        unbounded = _(
-            "There is no bounded {level:g}% interval: the slope of {name} is too uncertain to be "
-            "told from zero, so do not act on this value.",
-            **fields,
-        )
-        return [
-            paragraph(said + when(found._at, _("Held fixed: {values}.", values=held))),
-            Table(_("{level:g}% calibration intervals", **fields), frame, [note])
-            if found.bounded
-            else unbounded,
-            *when(
-                found.extrapolation,
-                _("This is an extrapolation: no patient in the data was so unusual."),
-            ),
-        ]
+            yield Table(self.say("{level:g}% calibration intervals"), frame, [self.say(note)])
+        else:
+            yield self.say(
+                "There is no bounded {level:g}% interval: the slope of {name} is too uncertain to "
+                "be told from zero, so do not act on this value."
+            )
+        if found.extrapolation:
+            yield _("This is an extrapolation: no patient in the data was so unusual.")
 
-    def methods(self) -> list[str]:
-        sentence = _(
+    def methods(self) -> Words:
+        yield self.say(
             "The value of {name} that gives {outcome} = {target:g} was found by inverting the "
             "equation, and its {level:g}% calibration interval by inverting the prediction "
-            "interval.",
-            **self.fields,
+            "interval."
         )
-        return [sentence, *self._scale()]
-
-    def _scale(self) -> list[str]:
-        return when(self.model.coding.outcome.is_log, _("The target is a geometric mean."))
+        yield from self.scale
 
     def plot(self) -> Any:
         found, vary = self.result, self.result._vary
         values = vary.original(self.model.sample.values[vary.key])
-        ends = [
-            values.min(),
-            values.max(),
-            found.value,
-            *when(found.bounded, found.low, found.high),
-        ]
+        ends = [*values, found.value, *when(found.bounded, found.low, found.high)]
         margin = 0 if vary.is_log else found._step / 2
-        x = np.linspace(min(ends) - margin, max(ends) + margin, 100)
-        frame = intervals(self.model, found._patients(x), found._level).set_axis(
-            pd.Index(x, name=vary.name)
-        )
-        alt = _("Predicted {outcome} against {name}, with its bands and the target.", **self.fields)
+        x = pd.Index(np.linspace(min(ends) - margin, max(ends) + margin, 100), name=vary.name)
+        frame = intervals(self.model, found._patients(x), found._level).set_axis(x)
+        alt = self.say("Predicted {outcome} against {name}, with its bands and the target.")
         bands = {"pi": _("One patient"), "ci": self.mean}
-        return plots.band(
-            alt, frame, str(self.fields["outcome"]), bands, (_("Target"), found._target)
-        )
+        return plots.band(alt, frame, self.outcome, bands, (_("Target"), found._target))

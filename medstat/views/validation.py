@@ -1,9 +1,12 @@
-"""Views of how well a fit does: its prediction error, or its agreement with the truth."""
+"""Views of how well a fit does: its prediction error, its agreement, and its bootstrap."""
 
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from medstat.engine.lines import LeastSquares
+from medstat.engine.logistic import LogisticRule
 from medstat.language import N_, _, listed, ngettext, paragraph
 from medstat.models.model import Model
 from medstat.report import plots
@@ -12,109 +15,101 @@ from medstat.report.table import Table
 from medstat.result import view_of
 from medstat.validation.refitting import Refitter
 from medstat.validation.uncertainty import RESAMPLES
-from medstat.views.fits import threshold_note, tie_note
-from medstat.views.view import Blocks, View, one_row, table, when
+from medstat.views.fits import threshold_note
+from medstat.views.view import Blocks, View, Words, one_row, table, when
 
-BY_FOLDS = [
-    N_("Performance was assessed by {k}-fold cross-validation (seed {seed})."),
-    N_("Performance was assessed by stratified {k}-fold cross-validation (seed {seed})."),
-]
 MOST_NAMED = 8  # with more terms than this, a caption only counts them
+UNSTABLE = 0.025
+SCHEMES = {
+    "resubstitution": N_("Resubstitution"),
+    "leave_one_out": N_("Leave-one-out"),
+    "folds": N_("{k}-fold cross-validation"),
+    "strata": N_("{k}-fold cross-validation"),
+}
+HOW = {
+    "resubstitution": N_(
+        "Performance was assessed by resubstitution of the patients who built the model, which is "
+        "optimistic."
+    ),
+    "leave_one_out": N_("Performance was assessed by leave-one-out cross-validation."),
+    "folds": N_("Performance was assessed by {k}-fold cross-validation (seed {seed})."),
+    "strata": N_("Performance was assessed by stratified {k}-fold cross-validation (seed {seed})."),
+    "split": N_(
+        "A random {n:,} patients were set aside (seed {seed}), and the model was built on the "
+        "rest and then tried on them."
+    ),
+    "seen": N_(
+        "The model was applied unchanged to {rows:,} rows, of which {seen:,} belong to patients "
+        "who built it, so the result is optimistic."
+    ),
+    "namesakes": N_(
+        "The model was applied unchanged to {rows:,} rows, taken to be of other patients although "
+        "{namesakes:,} have a training patient's number."
+    ),
+    "table": N_("The model was applied unchanged to a table of {rows:,} rows."),
+}
+DRAWN = [  # for a regression, and for a classifier
+    N_(
+        "Performance was corrected for optimism (Harrell), with {n:,} bootstrap resamples (seed "
+        "{seed})."
+    ),
+    N_(
+        "Performance was corrected by the .632+ method (Efron and Tibshirani), with {n:,} "
+        "bootstrap resamples (seed {seed})."
+    ),
+]
+MEASURES = {"accuracy": N_("Accuracy"), "auc": "AUC", "r2": "R²"}
+MEASURES["calibration_slope"] = N_("Calibration slope")
 
 
 class TrialView(View):
     """A view of predictions set beside the truth."""
 
+    heading = N_("{scheme}: {fit}")
+
     def __init__(self, result: Any, trial: Any = None) -> None:
-        self.result, self.trial = result, trial or result._trial
-        self.model = self.trial.model
-
-    def title(self) -> str:
-        return _("{scheme}: {fit}", scheme=self.scheme(), fit=view_of(self.trial.fit).title())
-
-    def scheme(self) -> str:
-        if self.trial.fold is not None:
-            return _("{k}-fold cross-validation", k=self.trial.fold.max() + 1)
-        names = {"resubstitution": _("Resubstitution"), "leave_one_out": _("Leave-one-out")}
-        return names.get(self.trial.scheme, _("Hold-out validation"))
+        self.trial = trial = trial or result._trial
+        self.model, self.trials = trial.model, [trial]
+        k, n = trial.fold is not None and trial.fold.max() + 1, trial.count(slice(None))
+        self.scheme = _(SCHEMES.get(trial.scheme, N_("Hold-out validation")), k=k)
+        super().__init__(result, scheme=self.scheme, fit=view_of(trial.fit).title(), k=k, n=n)
+        self.fields |= {"seed": trial.seed, "seen": trial.seen, "namesakes": trial.namesakes}
+        self.fields |= {"rows": len(trial.truth), "outcome": self.model.coding.outcome.label}
 
     def source(self) -> str:
         """Which fit this is about, and how it was tried."""
-        return source(self.scheme(), self.trial.fit)
+        return source(self.scheme, self.trial.fit)
 
-    def how(self) -> list[str]:
+    def how(self) -> Words:
         """How the predictions were made."""
-        trial, rows = self.trial, len(self.trial.truth)
-        n = self.count(np.ones(rows, bool))
-        if trial.scheme == "resubstitution":
-            said = _(
-                "Performance was assessed by resubstitution of the patients who built the model, "
-                "which is optimistic."
-            )
-        elif trial.scheme == "split":
-            said = _(
-                "A random {n:,} patients were set aside (seed {seed}), and the model was built on "
-                "the rest and then tried on them.",
-                n=n,
-                seed=trial.seed,
-            )
-        elif trial.seen:
-            said = _(
-                "The model was applied unchanged to {n:,} rows, of which {seen:,} belong to "
-                "patients who built it, so the result is optimistic.",
-                n=rows,
-                seen=trial.seen,
-            )
-        elif not self.model.known:  # it holds no patients, so it cannot tell who is new
-            said = _("The model was applied unchanged to a table of {n:,} rows.", n=rows)
-        elif trial.namesakes:
-            said = _(
-                "The model was applied unchanged to {n:,} rows, taken to be of other patients "
-                "although {k:,} have a training patient's number.",
-                n=rows,
-                k=trial.namesakes,
-            )
-        elif not trial.refitted:
-            said = ngettext(
-                "The model was applied unchanged to {n} other patient.",
-                "The model was applied unchanged to {n:,} other patients.",
-                n,
-            )
-        elif trial.fold is None:
-            said = _("Performance was assessed by leave-one-out cross-validation.")
-        else:
-            said = _(BY_FOLDS[bool(self.model.classes)], k=trial.fold.max() + 1, seed=trial.seed)
-        return [said, *when(trial.refitted, *repeated(self.model))]
+        others = ngettext(
+            "The model was applied unchanged to {n} other patient.",
+            "The model was applied unchanged to {n:,} other patients.",
+            self.fields["n"],
+        )
+        yield others if self.trial.scheme == "others" else self.say(HOW[self.trial.scheme])
+        yield from repeated(self.model) if self.trial.refitted else []
 
-    def methods(self) -> list[str]:
+    def methods(self) -> Words:
         n = int((~self.trial.scored).sum())
         lost = ngettext("{n} row could not be scored.", "{n:,} rows could not be scored.", n)
-        return self.how() + when(n, lost)
-
-    def count(self, rows: Any) -> int:
-        """The number of patients in some rows."""
-        patients = self.trial.patients
-        return int(rows.sum()) if patients is None else len(np.unique(patients[rows]))
+        return [*self.how(), *when(n, lost)]
 
     def preamble(self) -> Blocks:
         trial, n = self.trial, int(self.trial.scored.sum())
         scored = ngettext("{n} patient scored.", "{n:,} patients scored.", n)
         if trial.patients is not None:
-            scored = _("{n:,} rows from {k:,} patients scored.", n=n, k=self.count(trial.scored))
-        unknown, unmade = int((~trial.known).sum()), int((trial.known & ~trial.scored).sum())
-        lost = _(
-            "Not scored: {a:,} with no true outcome, {b:,} with no prediction.", a=unknown, b=unmade
-        )
-        said = paragraph([*self.how(), scored, *when(unknown or unmade, lost)])
-        return [said, *(mishaps(trial.refitter) if trial.refitter else [])]
+            scored = _("{n:,} rows from {k:,} patients scored.", n=n, k=trial.count(trial.scored))
+        a, b = (~trial.known).sum(), (trial.known & ~trial.scored).sum()
+        lost = _("Not scored: {a:,} with no true outcome, {b:,} with no prediction.", a=a, b=b)
+        yield paragraph([*self.how(), scored, *when(a or b, lost)])
+        yield from mishaps(trial.refitter) if trial.refitter else []
 
     def tried(self) -> Blocks:
         """After a split, the refit that was tried, which is not the fit that was passed."""
-        if self.trial.scheme != "split":
-            return []
-        refit = view_of(self.trial.fit)
-        said = _("The model that was tried is this refit, which the result holds as `fit`.")
-        return [said, *(refit.rule() if self.model.classes else [refit.equation()])]
+        if self.trial.scheme == "split":
+            yield _("The model that was tried is this refit, which the result holds as `fit`.")
+            yield from view_of(self.trial.fit).rule()
 
     def intervals(self) -> str:
         if self.trial.seen:
@@ -122,48 +117,42 @@ class TrialView(View):
         if self.trial.simple:
             return _("Intervals for proportions are Wilson's.")
         if not self.trial.refitted:
-            return _(
+            said = N_(
                 "Intervals are Wilson's, at the effective sample size found from {n} bootstrap "
-                "resamples of the patients.",
-                n=RESAMPLES,
+                "resamples of the patients."
             )
-        said = _(
+            return _(said, n=RESAMPLES)
+        said = N_(
             "Cross-validated intervals are Wilson's, at the effective sample size found from the "
-            "out-of-bag variance over {n} bootstrap refits.",
-            n=RESAMPLES,
+            "out-of-bag variance over {n} bootstrap refits."
         )
         empty = _(
             "No variable was chosen, so they extend to the values of calling everybody alike."
         )
-        return paragraph([said, *when(not self.model.chosen, empty)])
+        return paragraph([_(said, n=RESAMPLES), *when(not self.model.chosen, empty)])
 
 
 class PredictionErrorView(TrialView):
     def blocks(self) -> Blocks:
-        return self.paper() + self.tried()
+        return [*self.paper(), *self.tried()]
 
     def paper(self) -> Blocks:
         note = _(
             "RMSE divides by the number of patients scored. R² compares the errors with the spread "
             "about their mean, and is negative if that mean predicts better."
         )
-        title = _("Error in predicting {outcome}", outcome=self.model.coding.outcome.label)
         errors = {"rmse": self.result.rmse, "r2": self.result.r2}
+        title = self.say("Error in predicting {outcome}")
         return [*self.preamble(), one_row(title, errors, self.source(), note)]
 
     def working(self) -> Blocks:
         return [self.plot()]
 
     def plot(self) -> Any:
-        trial, name = self.trial, self.model.coding.outcome.label
-        labels = _("Predicted {outcome}", outcome=name), _("Observed {outcome}", outcome=name)
-        alt = _(
-            "Observed against predicted {outcome}, with the line of perfect prediction.",
-            outcome=name,
-        )
-        return plots.scatters(
-            alt, plots.Scatter(trial.predicted[trial.scored], trial.truth[trial.scored], *labels, 1)
-        )
+        x, y = self.trial.predicted[self.trial.scored], self.trial.truth[self.trial.scored]
+        labels = self.say("Predicted {outcome}"), self.say("Observed {outcome}")
+        alt = self.say("Observed against predicted {outcome}, with the line of perfect prediction.")
+        return plots.scatters(alt, plots.Scatter(x, y, *labels, 1))
 
 
 class AgreementView(TrialView):
@@ -171,48 +160,103 @@ class AgreementView(TrialView):
         return [*self.preamble(), *self.working(), *self.tried()]
 
     def working(self) -> Blocks:
+        title = _("True class (rows) against predicted class (columns)")
+        about = paragraph([self.source(), *threshold_note(self.model)])
+        yield Table(title, self.result.confusion.rename_axis(_("true")), [about], WHOLE)
         frame = self.result.agreement.set_axis([*self.model.names, _("overall")])
         notes = [paragraph([self.intervals(), self._kappa(RATIO)])]
-        notes += tie_note(int(self.trial.calls[1].sum()))
-        confusion = self.result.confusion.rename_axis(_("true"))
-        about = paragraph([self.source(), *threshold_note(self.model)])
-        limits = {"ci_low": PERCENT, "ci_high": PERCENT}
-        return [
-            Table(
-                _("True class (rows) against predicted class (columns)"), confusion, [about], WHOLE
-            ),
-            table(_("Agreement with the true class"), frame, *notes, labelled=True, **limits),
-        ]
+        if tied := self.trial.calls[1].sum():
+            notes.append(_("Ties between classes, which go to the first class: {n:,}.", n=tied))
+        title = _("Agreement with the true class")
+        yield table(title, frame, *notes, ci_low=PERCENT, ci_high=PERCENT)
 
     def paper(self) -> Blocks:
-        result = self.result
-        low, high = result.accuracy_interval
-        said = _(
-            "The rule was right for {right:,} of {n:,}: {accuracy}.",
-            right=round(result.accuracy * result.n),
-            n=result.n,
-            accuracy=with_interval(result.accuracy, low, high, PERCENT),
-        )
+        n, accuracy = self.result.n, self.result.accuracy
+        low, high = self.result.accuracy_interval
+        right, share = round(accuracy * n), with_interval(accuracy, low, high, PERCENT)
+        said = _("The rule was right for {right:,} of {n:,}: {x}.", right=right, n=n, x=share)
         return [*self.preamble(), paragraph([said, self._kappa(SHORT)])]
 
-    def methods(self) -> list[str]:
-        return [
-            *super().methods(),
-            _("Agreement is given with Cohen's kappa."),
-            *when(not self.trial.seen, self.intervals()),
-        ]
+    def methods(self) -> Words:
+        kappa = _("Agreement is given with Cohen's kappa.")
+        return [*super().methods(), kappa, *when(not self.trial.seen, self.intervals())]
 
     def plot(self) -> Any:
-        alt = _("Counts of patients by true and predicted class.")
-        return plots.grid(
-            paragraph([alt, self.source()]),
-            self.result.confusion,
-            _("Predicted class"),
-            _("True class"),
-        )
+        alt = paragraph([_("Counts of patients by true and predicted class."), self.source()])
+        return plots.grid(alt, self.result.confusion, _("Predicted class"), _("True class"))
 
     def _kappa(self, style: Any) -> str:
         return _("Cohen's kappa = {kappa}.", kappa=style(self.result.kappa) or _("undefined"))
+
+
+class BootstrapView(View):
+    heading = N_("{scheme}: {fit}")
+
+    def __init__(self, result: Any) -> None:
+        self.model, fit = result._refitter.model, view_of(result._fit).title()
+        super().__init__(result, scheme=_("Bootstrap"), fit=fit, n=result.resamples)
+
+    def blocks(self) -> Blocks:
+        yield paragraph([self._drawn(), *repeated(self.model)])
+        yield from (*self.paper(RATIO), *self.working())
+
+    def paper(self, style: Any = SHORT) -> Blocks:
+        yield from mishaps(self.result._refitter)
+        apparent, optimism, corrected, missed = (c for _name, c in self.result.table.items())
+        columns = {_("Apparent"): apparent}
+        columns |= {_("Corrected (.632+)"): corrected} if self.model.classes else {}
+        columns |= {_("Out of bag"): missed, _("Optimism"): optimism}
+        columns |= {_("Corrected (Harrell)"): apparent - optimism}
+        title = _("Performance in predicting {outcome}", outcome=self.model.coding.outcome.label)
+        frame = pd.DataFrame(columns).rename(lambda key: _(MEASURES[key]))
+        yield Table(title, frame, [*self._notes()], style)
+
+    def working(self) -> Blocks:
+        if self.model.selection:
+            frame = self.result.inclusion.to_frame(_("Chosen in resamples"))
+            frame[_("In the model")] = [i in self.model.chosen for i in range(len(frame))]
+            yield Table(_("Stability of the selection"), frame, style=PERCENT)
+
+    def methods(self) -> Words:
+        failed = _("Of these, {n:,} could not be fitted.", n=self.result.failed)
+        return [self._drawn(), *when(self.result.failed, failed), *repeated(self.model)]
+
+    def plot(self) -> Any:
+        if self.model.selection:
+            alt = _("The share of resamples in which each term was chosen.")
+            label = _("Resamples in which it was chosen (%)")
+            return plots.bars(alt, 100 * self.result.inclusion, label, 100)
+        key, (own, whole, _missed) = next(iter(self.result._values.items()))
+        self.fields["measure"] = _(MEASURES[key])
+        labels = self.say("{measure} in the resample"), self.say("{measure} in the whole sample")
+        alt = self.say(
+            "Each refit's {measure} on the whole sample against that on its own resample."
+        )
+        return plots.scatters(alt, plots.Scatter(own, whole, *labels, 1))
+
+    def _drawn(self) -> str:
+        return self.say(DRAWN[bool(self.model.classes)], seed=self.result._seed)
+
+    def _notes(self) -> Words:
+        result, model = self.result, self.model
+        yield paragraph([source(_("Bootstrap"), result._fit), *threshold_note(model)])
+        best = _(
+            "The .632+ figure is the estimate for new patients. It lies between the apparent one "
+            "and the out-of-bag one, which errs low."
+        )
+        harrell = _(
+            "Harrell's figure subtracts the optimism, the mean by which a refit does better on its "
+            "resample than on the whole sample; it is only rough where overfitting is severe."
+        )
+        yield paragraph([*when(model.classes, best), harrell])
+        # With few patients a predictor, Harrell's R² can be off by 0.2 however many resamples.
+        few = model.sample.n_patients < 5 * model.coding.width
+        if (few and isinstance(model.rule, LeastSquares)) or not result.optimism_se < UNSTABLE:
+            yield _(
+                "The figures are unreliable (the optimism's standard error is {se}): there are too "
+                "few resamples, or too few patients for so many predictors. Use leave_one_out.",
+                se=RATIO(result.optimism_se) or _("undefined"),
+            )
 
 
 def source(scheme: str, fit: Any) -> str:
@@ -224,35 +268,37 @@ def source(scheme: str, fit: Any) -> str:
     return _("{scheme}: {fit}, from {names}.", scheme=scheme, fit=kind, names=names)
 
 
-def repeated(model: Model) -> list[str]:
+def repeated(model: Model) -> Words:
     """What a refit learns afresh besides the coefficients, and what it holds fixed."""
-    unequal = model.classes and np.ptp(model.classes.priors) > 0
-    fixed_priors = unequal and not hasattr(model.rule, "maximum")
-    tuned, youden = getattr(model.rule, "tuned", False), model.threshold and model.threshold.youden
-    return [
-        *when(model.selection, _("Each refit repeated the selection of variables.")),
-        *when(tuned, _("Each refit chose the amount of shrinkage afresh.")),
-        *when(youden, _("Each refit chose the threshold afresh.")),
-        *when(fixed_priors, _("The priors were held at their full-sample values.")),
-        *when(model.clustered, _("A patient's rows were kept together.")),
-    ]
+    if model.selection:
+        yield _("Each refit repeated the selection of variables.")
+    if getattr(model.rule, "tuned", False):
+        yield _("Each refit chose the amount of shrinkage afresh.")
+    if model.threshold and model.threshold.youden:
+        yield _("Each refit chose the threshold afresh.")
+    if model.classes and np.ptp(model.classes.priors) and not isinstance(model.rule, LogisticRule):
+        yield _("The priors were held at their full-sample values.")
+    if model.clustered:
+        yield _("A patient's rows were kept together.")
 
 
-def mishaps(refitter: Refitter) -> list[str]:
+def mishaps(refitter: Refitter) -> Words:
     """What befell the refits."""
-    reduced = ngettext(
-        "{n} refit lost a rare level or class, and went on without it.",
-        "{n:,} refits lost a rare level or class, and went on without it.",
-        refitter.reduced,
-    )
-    effect = _(
-        "A patient of a lost class counts as misclassified; one with a lost level that the model "
-        "needs is not scored."
-    )
-    failed = ngettext(
-        "{n} refit could not be fitted and gave no predictions. The reason: {reason}",
-        "{n:,} refits could not be fitted and gave no predictions. The first reason: {reason}",
-        refitter.failed,
-        reason=refitter.reason(),
-    )
-    return when(refitter.reduced, paragraph([reduced, effect])) + when(refitter.failed, failed)
+    if refitter.reduced:
+        reduced = ngettext(
+            "{n} refit lost a rare level or class, and went on without it.",
+            "{n:,} refits lost a rare level or class, and went on without it.",
+            refitter.reduced,
+        )
+        effect = _(
+            "A patient of a lost class counts as misclassified; one with a lost level that the "
+            "model needs is not scored."
+        )
+        yield paragraph([reduced, effect])
+    if refitter.failed:
+        yield ngettext(
+            "{n} refit could not be fitted and gave no predictions. The reason: {reason}",
+            "{n:,} refits could not be fitted and gave no predictions. The first reason: {reason}",
+            refitter.failed,
+            reason=refitter.reason(),
+        )

@@ -1,17 +1,18 @@
 """What every view has, and the headings of the columns that results have in common."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
 
 from medstat.language import N_, _
-from medstat.report.html import as_html
+from medstat.report.display import as_html, as_text
 from medstat.report.numbers import MEASURE, P_VALUE, PERCENT, RATIO, STATISTIC, WHOLE, Style
 from medstat.report.table import Table
-from medstat.report.text import as_text
 
-Blocks = list[Any]  # tables and paragraphs and, in a report, figures
+Blocks = Iterable[Any]  # tables and paragraphs and, in a report, figures
+Words = Iterable[str]  # whole sentences
+VIEWS: dict[str, type["View"]] = {}
 HEADINGS: dict[str, tuple[str, Style]] = {
     "estimate": (N_("Estimate"), MEASURE),
     "se": (N_("SE"), MEASURE),
@@ -45,11 +46,9 @@ HEADINGS: dict[str, tuple[str, Style]] = {
     "vif": ("VIF", STATISTIC),
     "tolerance": (N_("Tolerance"), RATIO),
     "per_df": ("VIF^(1/df)", STATISTIC),
-    "dimension": (N_("Dimension"), WHOLE),
     "eigenvalue": (N_("Eigenvalue"), MEASURE),
     "condition_index": (N_("Condition index"), STATISTIC),
     "involved": (N_("Columns involved"), WHOLE),
-    "component": (N_("Component"), WHOLE),
     "share": (N_("Share"), PERCENT),
     "cumulative": (N_("Cumulative"), PERCENT),
     "file_row": (N_("Row in the file"), WHOLE),
@@ -72,19 +71,29 @@ HEADINGS: dict[str, tuple[str, Style]] = {
 
 
 class View:
-    """The words and pictures of one `result`."""
+    """The words and pictures of one `result`. Its `fields` fill the gaps in what it `say`s."""
 
-    def __init__(self, result: Any) -> None:
-        self.result = result
+    heading = ""
+    model: Any = None  # the model that the result is about, if there is one
+    trials: Sequence[Any] = ()  # the validations behind the result
+
+    def __init_subclass__(cls) -> None:
+        VIEWS[cls.__name__] = cls
+
+    def __init__(self, result: Any, **fields: Any) -> None:
+        self.result, self.fields = result, fields
+
+    def say(self, message: str, /, **more: Any) -> str:
+        return _(message, **self.fields | more)
 
     def title(self) -> str:
-        raise NotImplementedError
+        return self.say(self.heading)
 
     def blocks(self) -> Blocks:
         """The display, in order."""
-        raise NotImplementedError
+        return []
 
-    def methods(self) -> list[str]:
+    def methods(self) -> Words:
         """Sentences for a paper's Methods."""
         return []
 
@@ -103,23 +112,14 @@ class View:
         """What goes into an appendix."""
         return []
 
-    def text(self) -> str:
-        return as_text(*self._page())
-
-    def html(self) -> str:
-        return as_html(*self._page())
-
-    def _page(self) -> tuple[str, Blocks]:
+    def display(self, html: bool = False) -> str:
         """The title is not said twice, if a table bears it."""
-        title, blocks = self.title(), self.blocks()
-        return "" if any(
-            isinstance(b, Table) and b.title == title for b in blocks
-        ) else title, blocks
+        title, blocks = self.title(), list(self.blocks())
+        said = any(isinstance(block, Table) and block.title == title for block in blocks)
+        return (as_html if html else as_text)("" if said else title, blocks)
 
 
-def table(
-    title: str, frame: pd.DataFrame, *notes: str, labelled: bool = True, **styles: Style
-) -> Table:
+def table(title: str, frame: Any, *notes: str, labelled: bool = True, **styles: Any) -> Table:
     """A table whose column names are medstat's own. A column with nothing to show is left out."""
     frame = frame.dropna(axis=1, how="all")
     if "df2" in frame and not (frame["df2"] % 1 > 1e-9).any():  # only Rao's F has fractions
@@ -130,14 +130,12 @@ def table(
     return Table(title, frame, notes, columns=columns, labelled=labelled)
 
 
-def one_row(title: str, values: Mapping[str, object], *notes: str, **styles: Style) -> Table:
+def one_row(title: str, values: Any, *notes: str) -> Table:
     """A table of single statistics, side by side."""
-    return table(title, pd.DataFrame([values]), *notes, labelled=False, **styles)
+    return table(title, pd.DataFrame([dict(values)]), *notes, labelled=False)
 
 
-def cells(
-    title: str, header: Sequence[str], rows: Sequence[Sequence[object]], *notes: str
-) -> Table:
+def cells(title: str, header: Sequence[str], rows: Sequence[Any], *notes: str) -> Table:
     """A table of finished text, whose first column holds the rows' labels."""
     index = pd.Index([row[0] for row in rows], object, name=header[0])
     return Table(title, pd.DataFrame([row[1:] for row in rows], index, header[1:]), notes)

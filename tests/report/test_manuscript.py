@@ -15,13 +15,12 @@ from wcwidth import wcswidth
 from medstat import language
 from medstat.errors import DataError
 from medstat.report.chart import chart
+from medstat.report.display import as_html, as_text
 from medstat.report.files.document import Section
 from medstat.report.files.layout import marked, pages
 from medstat.report.files.save import save_sections
-from medstat.report.html import as_html
 from medstat.report.numbers import MEASURE
 from medstat.report.table import Table
-from medstat.report.text import as_text
 
 LEVEL, INTERVAL = "\u2003\u2003轻度", "0.52 (0.31 to 0.73)"
 EFFECTS = Table(

@@ -89,7 +89,7 @@ def test_a_yes_or_no_column_has_two_marks_on_a_nomogram():
 def test_a_split_keeps_the_size_of_the_study_and_its_exclusions(tmp_path):
     fit = ms.regress(PIMA.assign(bmi=PIMA["bmi"].mask(np.arange(200) < 20)), "glucose", ["bmi"])
     text = " ".join(paragraphs(tmp_path / "a.docx", fit, ms.hold_out(fit, 0.25)))
-    assert "used 180 patients; 20 of 200 were excluded" in text
+    assert "used 180 of 200 patients; 20 were excluded" in text
     assert "built on 135 of the patients used" in text and "45 patients were set aside" in text
 
 

@@ -25,13 +25,13 @@ def test_a_study_says_nothing_twice_and_holds_no_advice(tmp_path):
     baselines = [ms.baseline_table(PBC, ["age", "bilirubin"], by) for by in ("oedema", FIT.used)]
     results = [*baselines, FIT, FIT.effects(), FIT.curve("copper"), FIT.diagnostics()]
     text = " ".join(word(tmp_path, *results)[0])
-    for phrase in ["by oedema", "136 of 418", "HC3", "knots at", "rank test", "Adjusted curve of"]:
+    for phrase in ["by oedema", "282 of 418", "HC3", "knots at", "rank test", "Adjusted curve of"]:
         assert text.count(phrase) == 1, phrase
     assert "spline(name)" in repr(FIT.diagnostics()) and "spline(name)" not in text
 
 
 def test_effects_alone_say_who_was_analysed_and_test_a_whole_factor(tmp_path):
-    assert "136 of 418" in " ".join(word(tmp_path, FIT.effects())[0])
+    assert "282 of 418" in " ".join(word(tmp_path, FIT.effects())[0])
     fit = ms.regress(PBC, "age", ["oedema", "albumin"])
     [table] = word(tmp_path, fit.effects())[1]
     crude = ms.regress(PBC, "age", ["oedema"]).anova["p"].iloc[0]

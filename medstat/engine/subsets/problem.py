@@ -33,6 +33,11 @@ class Found:
     rss: np.ndarray  # 1 − R²
     examined: int  # models whose RSS was computed; one that is met twice counts twice
 
+    @property
+    def firsts(self) -> np.ndarray:
+        """Where the best model of each size stands."""
+        return np.flatnonzero(np.diff(self.sizes, prepend=-1))
+
 
 class Space:
     """The problem by columns, in the order of their terms. A model is a mask of these columns."""

@@ -7,12 +7,14 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from numpy import ndarray as Array
+from scipy import special
 
 from medstat.design.coding import Variable, products
+from medstat.engine.rules import log_odds
 from medstat.errors import refusal
+from medstat.language import _
 from medstat.models.frames import Columns
 from medstat.models.model import Model
-from medstat.regression.prediction import measurement
 from medstat.result import Result
 
 CURVE = Columns("predicted", "ci_low", "ci_high")
@@ -23,11 +25,12 @@ class Curve(Result):
     """The mean prediction if every patient had a given value of one measurement.
 
     `p` tests the measurement as a whole. For a spline, `nonlinear_p` tests whether a straight
-    line would do; it is NaN otherwise. The plot adds each patient's partial residual.
+    line would do; it is NaN otherwise. A logistic rule's curve is the probability at the mean
+    log odds. A regression's plot adds each patient's partial residual.
     """
 
     def __init__(self, model: Model, name: Hashable) -> None:
-        self._model, self._own = model, measurement(model, name)
+        self._model, self._own = model, model.measurement(name)
         first = self._own[0]
         self._x = first.original(model.sample.values[first.key])
         if len(np.unique(self._x)) < 3:
@@ -50,18 +53,21 @@ class Curve(Result):
 
     def _at(self, grid: Array) -> pd.DataFrame:
         model, x = self._model, self._rows(grid)
-        y = model.rule.predict(x)
+        y, back = model.rule.predict(x), model.coding.outcome.original
+        if model.classes:
+            y, back = log_odds(y, model.rule.code), special.expit
         margin = model.errors.critical_t(0.95) * np.sqrt(model.errors.variance(x))
-        limits = model.coding.outcome.original(np.array([y, y - margin, y + margin]))
+        limits = back(np.array([y, y - margin, y + margin]))
         return CURVE.frame(limits, pd.Index(grid, name=self._own[0].name))
 
     @property
     def partial_residuals(self) -> pd.Series:
         """For each patient used: the curve at her own value, plus her residual."""
-        model = self._model
-        residuals = model.sample.y - model.on_sample(model.rule.predict)
-        values = model.coding.outcome.original(model.rule.predict(self._rows(self._x)) + residuals)
-        return pd.Series(values, model.sample.index, name=model.coding.outcome.name)
+        model, outcome = self._model, self._model.coding.outcome
+        if model.classes:
+            raise AttributeError(_("Only a regression has partial residuals."))
+        values = outcome.original(model.rule.predict(self._rows(self._x)) + model.residuals)
+        return pd.Series(values, model.sample.index, name=outcome.name)
 
     def _rows(self, values: Array) -> Array:
         """The model's columns at each value, averaged over the patients."""
