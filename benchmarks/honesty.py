@@ -34,7 +34,7 @@ class Design(NamedTuple):
     effect: float = 0
     visits: int = 1
     least_coverage: float = 0.90
-    studies: int = 100
+    studies: int = 200
 
     @property
     def label(self) -> str:
@@ -51,6 +51,10 @@ def signs(data: pd.DataFrame, outcome: str, markers: list[str]) -> Any:
     return ms.score_table(data, outcome, markers, cuts={name: [0.3] for name in markers})
 
 
+def unrounded(*arguments: Any) -> Any:
+    return signs(*arguments).with_threshold(1, 0.5)
+
+
 def youden(*arguments: Any) -> Any:
     return ms.fisher_discriminant(*arguments).with_threshold(1, "youden")
 
@@ -58,44 +62,50 @@ def youden(*arguments: Any) -> Any:
 quadratic = partial(ms.bayes_discriminant, covariance="separate")
 proportional = partial(ms.bayes_discriminant, priors="proportional")
 by_patient = partial(ms.fisher_discriminant, patient="id")
-Slow = partial(Design, studies=50)  # these rules are refitted one at a time
+Quick = partial(Design, studies=1000)
 RULES = [
     Design("Fisher", ms.fisher_discriminant, (30, 30), 5),
     Design("Fisher", ms.fisher_discriminant, (100, 100), 5, 0.8),
     Design("Fisher", ms.fisher_discriminant, (80, 20), 5, 0.8),
     Design("Proportional priors", proportional, (64, 16), 5),
     Design("Stepwise", ms.stepwise_discriminant, (30, 30), 10),
-    Design("Stepwise", ms.stepwise_discriminant, (25, 25), 25, least_coverage=0.85, studies=150),
-    Slow("Stepwise", ms.stepwise_discriminant, (20, 20), 60, least_coverage=0.85),
+    Design("Stepwise", ms.stepwise_discriminant, (25, 25), 25, least_coverage=0.85),
+    Design("Stepwise", ms.stepwise_discriminant, (20, 20), 60, least_coverage=0.85),
     Design("Stepwise", ms.stepwise_discriminant, (60, 15), 10),
     Design("Stepwise", ms.stepwise_discriminant, (30, 30), 10, 0.7),
     Design("Stepwise", ms.stepwise_discriminant, (100, 100), 8, 0.8),
-    Slow("Quadratic", quadratic, (30, 30), 10),
-    Slow("Quadratic", quadratic, (70, 30), 4, 0.8, studies=30),
+    Design("Quadratic", quadratic, (30, 30), 10),
+    Design("Quadratic", quadratic, (70, 30), 4, 0.8),
+    Design("Distance", ms.distance_discriminant, (30, 30), 5),
     Design("Distance", ms.distance_discriminant, (40, 20), 4, 0.8),
-    Slow("Score table", signs, (45, 15), 6),
-    Slow("Score table", signs, (60, 60), 6, 0.8, studies=30),
-    Slow("Logistic", ms.logistic_discriminant, (30, 30), 5),
-    Slow("Logistic", ms.logistic_discriminant, (150, 50), 5, 0.8, studies=30),
-    Slow("Youden's threshold", youden, (30, 30), 5),
-    Slow("Youden's threshold", youden, (80, 40), 4, 0.8, studies=30),
+    Design("Score table", signs, (45, 15), 6),
+    Design("Score table", signs, (42, 14), 6),
+    Design("Score table", signs, (60, 60), 6, 0.8),
+    Design("Score table", signs, (30, 30), 6),
+    Design("Score table", signs, (90, 30), 6),
+    Design("Unrounded score table", unrounded, (45, 15), 6),
+    Design("Logistic", ms.logistic_discriminant, (30, 30), 5),
+    Design("Logistic", ms.logistic_discriminant, (150, 50), 5, 0.8),
+    Design("Youden's threshold", youden, (30, 30), 5),
+    Design("Youden's threshold", youden, (80, 40), 4, 0.8),
     Design("Three classes", ms.stepwise_discriminant, (20, 20, 20), 10),
     Design("Three classes", ms.bayes_discriminant, (50, 30, 20), 5, 0.8),
-    Design("Three visits", by_patient, (15, 15), 5, visits=3, studies=150),
+    Design("Three visits", by_patient, (15, 15), 5, visits=3),
     Design("Three visits", by_patient, (40, 20), 5, 0.8, visits=3),
 ]
 EQUATIONS = [
-    Design("Least squares", ms.regress, (60,), 5),
-    Design("Least squares", ms.regress, (40,), 10),
-    Design("Least squares", ms.regress, (100,), 5, 0.6),
-    Design("Stepwise", ms.stepwise_regression, (60,), 10),
-    Design("Stepwise", ms.stepwise_regression, (50,), 25),
-    Design("Stepwise", ms.stepwise_regression, (60,), 10, 0.6),
-    Design("Tuned ridge", ms.ridge, (40,), 10, studies=150),
-    Design("Tuned ridge", ms.ridge, (60,), 10, 0.6),
-    Design("Tuned components", ms.pc_regression, (40,), 10),
-    Design("Tuned components", ms.pc_regression, (60,), 10, 0.6),
-    Design("Three visits", partial(ms.regress, patient="id"), (30,), 3, visits=3),
+    Quick("Least squares", ms.regress, (60,), 5),
+    Quick("Least squares", ms.regress, (40,), 10),
+    Quick("Least squares", ms.regress, (100,), 5, 0.6),
+    Quick("Stepwise", ms.stepwise_regression, (60,), 10),
+    Quick("Stepwise", ms.stepwise_regression, (50,), 25),
+    Quick("Stepwise", ms.stepwise_regression, (60,), 10, 0.6),
+    Quick("Stepwise", ms.stepwise_regression, (50,), 25, 0.6),
+    Quick("Tuned ridge", ms.ridge, (40,), 10),
+    Quick("Tuned ridge", ms.ridge, (60,), 10, 0.6),
+    Quick("Tuned components", ms.pc_regression, (40,), 10),
+    Quick("Tuned components", ms.pc_regression, (60,), 10, 0.6),
+    Quick("Three visits", partial(ms.regress, patient="id"), (30,), 3, visits=3),
 ]
 
 

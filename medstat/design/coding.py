@@ -45,6 +45,8 @@ class Variable(NamedTuple):
 
     @property
     def label(self) -> str:
+        if isinstance(self.key, str):
+            return self.key
         return f"ln({self.name})" if self.is_log else str(self.name)
 
     @property

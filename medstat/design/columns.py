@@ -20,6 +20,7 @@ MOST_COPIED = 100_000  # longer columns are left to pandas' copy-on-write, to sa
 SMALL_CODES = 32
 FLOAT, WHOLE = np.dtype(np.float64), np.dtype(np.int64)
 LARGEST = 1e100  # beyond this, sums of squares overflow
+HUGE = LARGEST**2
 
 
 def as_table(patients: Patients) -> pd.DataFrame:
@@ -70,15 +71,16 @@ def clean_numbers(table: pd.DataFrame, names: Sequence[Hashable]) -> dict[Hashab
 
     They are taken in one call, because making a Series of each costs more than a small fit does.
     """
-    if len(table) > MOST_COPIED or len(names) < 8 or not table.columns.is_unique:
+    if len(table) > MOST_COPIED or not table.columns.is_unique:
         return {}
-    kinds = zip(table.columns.tolist(), table.dtypes.tolist(), strict=True)
-    plain = {name: j for j, (name, kind) in enumerate(kinds) if kind is FLOAT or kind is WHOLE}
-    names = [name for name in names if name in plain]
-    values = table.take([plain[name] for name in names], axis=1).to_numpy(float, copy=True).T
-    with np.errstate(over="ignore"):
-        clean = (np.vecdot(values, values) < LARGEST**2).tolist()
-    return {name: row for name, row, ok in zip(names, values, clean, strict=True) if ok}
+    kinds = enumerate(zip(table.columns.tolist(), table.dtypes.values, strict=True))
+    plain = {name: j for j, (name, kind) in kinds if kind is FLOAT or kind is WHOLE}
+    if not len(plain) == len(table.columns) <= 2 * len(names):  # else all is quicker than a part
+        plain = {name: plain[name] for name in names if name in plain}
+        table = table.take([*plain.values()], axis=1)
+    rows = table.to_numpy(float, copy=True).T
+    clean = {name: row for name, row in zip(plain, rows, strict=True) if np.vdot(row, row) < HUGE}
+    return {name: clean[name] for name in names if name in clean}
 
 
 def absent(values: Array, column: pd.Series) -> Array | None:
@@ -86,7 +88,7 @@ def absent(values: Array, column: pd.Series) -> Array | None:
     if values.dtype.kind != "f":
         return values == MISSING if values.min(initial=0) == MISSING else None
     # One quick pass serves a clean column: a NaN or an infinity would spoil this sum.
-    if np.vdot(values, values) < LARGEST**2:
+    if np.vdot(values, values) < HUGE:
         return None
     if (huge := np.abs(values) > LARGEST).any():
         raise refusal(

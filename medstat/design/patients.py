@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -21,8 +22,8 @@ ID_NAME = re.compile(
 
 def numbered_by(table: pd.DataFrame) -> list[pd.Series]:
     """The columns, and levels of the index, that are named like a patient number."""
-    names = [name for name in table.columns.tolist() if ID_NAME.fullmatch(str(name))]
-    levels = [name for name in table.index.names if ID_NAME.fullmatch(str(name))]
+    names = [name for name in table.columns.tolist() if _is_id(name)]
+    levels = [name for name in table.index.names if _is_id(name)]
     found = [identifiers(table, name) for name in [*names, *levels]]
     return [column for column in found if column.nunique() > 2]  # two would be 'patient or not'
 
@@ -55,12 +56,17 @@ def patient_codes(table: pd.DataFrame, patient: Hashable, used: Array | slice) -
 
 def refuse_numeric_id(name: Hashable, values: Array) -> None:
     """Only its name tells a patient number from a measurement such as the calendar year."""
-    if ID_NAME.fullmatch(str(name)) and (values % 1 == 0).all() and pd.Index(values).is_unique:
+    if _is_id(name) and (values % 1 == 0).all() and pd.Index(values).is_unique:
         raise refusal(
             "Column {name!r} looks like a patient ID: each patient has another whole number. "
             "Leave it out of the predictors, or rename it if it is a measurement.",
             name=name,
         )
+
+
+@lru_cache(maxsize=4096)
+def _is_id(name: Hashable) -> bool:
+    return bool(ID_NAME.fullmatch(str(name)))
 
 
 def _refuse_repeats(column: pd.Series, used: Array | slice) -> None:

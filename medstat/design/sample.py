@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,13 +21,13 @@ Categorical = Iterable[Hashable] | Mapping[Any, Any]
 Ordinal = Mapping[Any, Sequence[Any] | Mapping[Any, float]] | None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Sample:
     """The rows of a table that a fit uses, as each variable's numbers or codes."""
 
     coding: Coding
     values: Values
-    # `values` may be views of the user's columns. While this shallow copy lives, pandas copies
+    # `values` may be views of the user's columns. While this view of it lives, pandas copies
     # her table before any edit, so the views never change.
     table: pd.DataFrame
     used: Array | slice
@@ -63,10 +62,12 @@ class Sample:
         last = Term(outcome.key, (outcome,), range(width, width + outcome.width))
         return encode([*self.coding.terms, last], values, self.n)
 
-    @cached_property
+    @property
     def single_columns(self) -> list[int]:
         """Which of those columns are known to only seven digits."""
-        terms = self.coding.terms if self.single else []
+        if not self.single:
+            return []
+        terms = self.coding.terms
         coarse = [i for i, t in enumerate(terms) if any(v.key in self.single for v in t.variables)]
         outcome = [self.coding.width] if self.coding.outcome.key in self.single else []
         return self.coding.columns(coarse) + outcome
@@ -126,16 +127,15 @@ def design(
     names = [key for key in keys if not isinstance(key, tuple)]
     declared = declared_levels(categorical, [outcome, *names] if classes else names)
     scores = _ordinal_scores(ordinal, [outcome, *names], declared) if ordinal else {}
-    clean = clean_numbers(table, [k for k in names if k not in declared and k not in scores])
-    if classes:
-        readings = {outcome: class_reading(table, outcome, declared)}
-    else:
-        variable = Variable(outcome, scores=scores.get(outcome))
-        readings = {outcome: Reading.of(column_of(table, variable.name), variable, False)}
-    for key in names:
-        variable = Variable(key, scores=scores.get(key))
+    coded = {*declared, *scores, *[outcome] * classes}
+    clean = clean_numbers(table, [key for key in (outcome, *names) if key not in coded])
+    readings = {outcome: class_reading(table, outcome, declared)} if classes else {}
+    for key in [outcome, *names][classes:]:
+        variable = Variable(key, None, scores.get(key))
         if key in clean:
             readings[key] = Reading(variable, clean[key])
+        elif key is outcome:
+            readings[key] = Reading.of(column_of(table, variable.name), variable, False)
         else:
             readings[key] = _predictor(table, variable, key in declared)
     return assemble(table, keys, readings, declared, patient)
@@ -171,7 +171,7 @@ def assemble(
     if patient is not False and patient in readings:
         raise refusal("{name!r} identifies the patients. Leave it out of the model.", name=patient)
     single = [key for key, reading in readings.items() if reading.is_single]
-    return Sample(coding, values, table.copy(deep=False), used, missing, patient, patients, single)
+    return Sample(coding, values, table[:], used, missing, patient, patients, single)
 
 
 def class_reading(table: pd.DataFrame, outcome: Key, declared: Mapping[Any, Any]) -> Reading:

@@ -64,13 +64,13 @@ class Basis:
     def back(self) -> Array:
         """The matrix that turns coefficients in these coordinates into b_0, b_1..."""
         rows = np.zeros((len(self.r) + 1,) * 2)
-        rows[0] = self.n**-0.5, *(-self.centre @ self.inverse)
+        rows[0, 0], rows[0, 1:] = self.n**-0.5, -self.centre @ self.inverse
         rows[1:, 1:] = self.inverse
         return rows
 
 
 class Errors(NamedTuple):
-    """The covariance matrix of the `effects`, a model's coefficients in its `basis`."""
+    """The covariance matrix of a model's constant and its `effects`: its slopes in its `basis`."""
 
     basis: Basis
     effects: Array
@@ -102,7 +102,7 @@ class Errors(NamedTuple):
             return np.nan, np.nan
         if not len(columns) or _singular(root):
             return np.nan, np.nan
-        parts = np.linalg.solve(root, self.effects[1:] @ tested)[len(beside) :]
+        parts = np.linalg.solve(root, self.effects @ tested)[len(beside) :]
         f, df = parts @ parts / len(columns), len(columns)
         return f, special.chdtrc(df, f * df) if np.isinf(self.df) else special.fdtrc(df, self.df, f)
 
@@ -131,7 +131,7 @@ class LeastSquares(Line):
         return y - formulas.deleted_residual(y - self.predict(x), np.where(h < 1 - 1e-6, h, np.nan))
 
     def errors(self, covariance: Array, df: float) -> Errors:
-        return Errors(self.basis, np.append(0, self.effects), covariance, df)
+        return Errors(self.basis, self.effects, covariance, df)
 
     def classical_errors(self) -> Errors:
         return self.errors(np.eye(len(self.b) + 1) * (self.rss / self.df), self.df)

@@ -87,7 +87,7 @@ class LogisticRule(LinearScores):
             u = self.basis.whiten(self.x)
             residuals = self.diseased - special.expit(u @ b)
             covariance = cluster_covariance(u @ covariance, residuals, patients)
-        return Errors(self.basis, b, covariance, np.inf)
+        return Errors(self.basis, b[1:], covariance, np.inf)
 
 
 def _misfit(margin: Array) -> tuple[Array, float]:

@@ -1,7 +1,6 @@
 """Means and sums of squares and products, and their triangular factor."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -39,10 +38,10 @@ class Moments:
 
     def __init__(self, n: int, means: Array, sscp: Array, source: Source, error: Array) -> None:
         self.n, self.means, self.sscp, self.source, self.error = n, means, sscp, source, error
-        squares = np.maximum(sscp.diagonal(), 0)
-        self.spread = np.sqrt(squares)
-        size = np.sqrt(squares + n * means**2)
-        self.noise = error * size + ARITHMETIC_ERROR * self.spread
+        self.spread = np.sqrt(np.maximum(sscp.diagonal(), 0))
+        self.noise = error * np.hypot(self.spread, n**0.5 * means) + ARITHMETIC_ERROR * self.spread
+        self.varies = self.spread > self.noise
+        self.constant = [j for j, varies in enumerate(self.varies.tolist()) if not varies]
 
     @classmethod
     def of(cls, source: Source, single: Sequence[int] = ()) -> "Moments":
@@ -75,11 +74,6 @@ class Moments:
         if (sscp.diagonal() < LEAST_LEFT * self.sscp.diagonal()).any():
             return None
         return Moments(n, self.means - sums / n, sscp, source, self.error)
-
-    @cached_property
-    def varies(self) -> Array:
-        """Which columns are not constant."""
-        return self.spread > self.noise
 
     def correlations(self) -> Array:
         """l_ij scaled to a unit diagonal; a constant column gets zeros."""

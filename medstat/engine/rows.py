@@ -52,10 +52,8 @@ class Rows:
             raise Unfit("few", value=different, needed=needed)
 
     def require_varying(self, columns: Sequence[int]) -> None:
-        moments = self.moments
-        for j in () if moments.varies.all() else columns:
-            if not moments.varies[j]:
-                raise Unfit("constant", [j], moments.means[j])
+        if found := [j for j in self.moments.constant if j in columns]:
+            raise Unfit("constant", found[:1], self.moments.means[found[0]])
 
     def factor(self, columns: Sequence[int], spare: int = 0) -> Factor:
         """The factor of columns that must be independent, but for the last `spare`."""

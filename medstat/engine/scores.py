@@ -62,7 +62,8 @@ class ScoreRule(Rule):
 
     def points(self, x: Array) -> Array:
         """The whole-number totals."""
-        return _known(self.rounded.take(self._slots(x), axis=0).sum(axis=0) + self.prior_points, x)
+        totals = self.rounded.T.copy().take(self._slots(x), axis=1).sum(axis=1)  # quickest by class
+        return _known(totals.T + self.prior_points, x)
 
     def left_out(self, x: Array, y: Array) -> Array:
         """Scores after taking each patient's own findings out of the counts."""
@@ -79,7 +80,7 @@ class ScoreRule(Rule):
         return self._both(scores, whole(scores), x)
 
     def _slots(self, x: Array) -> Array:
-        return (x.T + self.firsts[:, None]).astype(np.intp)
+        return x.T.astype(np.intp) + self.firsts[:, None]
 
     def _both(self, scores: Array, rounded: Array, x: Array) -> Array:
         with np.errstate(divide="ignore"):

@@ -25,7 +25,10 @@ class Columns:
     def frame(self, columns: Any, index: Sequence[Any] | pd.Index) -> pd.DataFrame:
         """A new table, which shares nothing with the result that it came from."""
         labels = index.copy() if isinstance(index, pd.Index) else pd.Index(index, dtype=TEXT)
-        blocks = [(pd.array(columns[j], TEXT), np.array([j])) for j in self.texts]
+        n, blocks = len(labels), []
+        if self.texts:  # one conversion serves them all
+            words = pd.array([word for j in self.texts for word in columns[j]], TEXT)
+            blocks = [(words[i * n : i * n + n], np.array([j])) for i, j in enumerate(self.texts)]
         for kind, places in ((float, self.numbers), (int, self.counts)):
             if places:
                 blocks.append((np.array([columns[j] for j in places], kind), np.array(places)))

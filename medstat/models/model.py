@@ -56,7 +56,7 @@ class Threshold(NamedTuple):
     youden: bool
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Model:
     """A rule for the `chosen` terms. One from counts or from a file has no `known` training."""
 

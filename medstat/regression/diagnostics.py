@@ -112,7 +112,7 @@ def standardized(model: Model) -> Array:
     squares = model.training.rows.moments.sscp.diagonal()
     b = formulas.standardized_coefficient(model.rule.b, squares.take(model.columns), squares[-1])
     for i, term in zip(model.chosen, model.terms, strict=True):
-        if term.parents or term.is_spline:
+        if term.parents or term.variables[0].knots:
             b[model.positions([i, *term.parents])] = np.nan
     return np.concatenate([[np.nan], b])
 
