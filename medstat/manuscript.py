@@ -14,9 +14,11 @@ from medstat import language as languages
 from medstat.design.options import require_choice
 from medstat.errors import refusal
 from medstat.language import _, paragraph
+from medstat.models.curve import Curve
 from medstat.models.effects import Effects
 from medstat.regression.diagnostics import Diagnostics
 from medstat.regression.least_squares import Regression
+from medstat.regression.prediction import Control
 from medstat.report.files.document import Section
 from medstat.report.files.save import save_sections
 from medstat.report.numbers import JOURNAL_P, WHOLE
@@ -139,13 +141,19 @@ def _methods(parts: Sequence[Any]) -> list[str]:
     """A paragraph for each fit, and one for the checks. What results share is said once."""
     # A refit beside its own fit was made in the same way, which the split's sentence says.
     again = [split.fit for split in _splits(parts) if any(split.parent is p for p in parts)]
+    views = [view for view in _views(parts) if view.result not in again]
+    fits = [view for view in views if hasattr(view.result, "predict")]
+    derived = [view for view in views if isinstance(view.result, Effects | Curve | Control)]
+    sequels = [view for view in derived if any(view.model is fit.model for fit in fits)]
     paragraphs: list[list[str]] = [[]]
-    for view in (view for view in _views(parts) if view.result not in again):
-        if (is_fit := hasattr(view.result, "predict")) or isinstance(view.result, Diagnostics):
-            paragraphs.append([])
-        # A fit's own account stays whole, unless that very account has been given.
-        said = {s for p in (paragraphs[-1:] if is_fit else paragraphs) for s in p}
-        paragraphs[-1] += [sentence for sentence in view.methods() if sentence not in said]
+    for view in views:
+        if view in fits:  # its account stays whole, with what follows from that fit
+            own = [view, *(sequel for sequel in sequels if sequel.model is view.model)]
+            paragraphs.append([*dict.fromkeys(s for part in own for s in part.methods())])
+        elif view not in sequels:
+            paragraphs += [[]] if isinstance(view.result, Diagnostics) else []
+            said = {sentence for sentences in paragraphs for sentence in sentences}
+            paragraphs[-1] += [sentence for sentence in view.methods() if sentence not in said]
     software = _("Analyses were run in Python with medstat {version}.", version=__version__)
     return [*dict.fromkeys(paragraph(p) for p in paragraphs if p), software]
 

@@ -81,7 +81,8 @@ def read_column(column: pd.Series, rules: Rules) -> pd.Series:
     if column.name in rules.text:
         return written.mask(written.isin(marks | {""}))
     cells = written.mask(gaps) if (gaps := written.isin(marks | MISSING)).any() else written
-    if errors := sorted(filter(EXCEL_ERROR.fullmatch, set(cells[cells.str.startswith("#")]))):
+    marked = set(cells[hashes]) if (hashes := cells.str.startswith("#")).any() else set()
+    if errors := sorted(filter(EXCEL_ERROR.fullmatch, marked)):
         raise _error(cells, errors, N_("It is an Excel error. Mend it, or pass missing={cells}."))
     first = cells.dropna().head(SAMPLE).unique().tolist()
     if (numbers := _numbers(cells, first, rules)) is not None:

@@ -97,7 +97,7 @@ class Reading(NamedTuple):
     @property
     def is_single(self) -> bool:
         kind = None if self.column is None else self.column.dtype
-        return kind is not None and kind.kind == "f" and kind.itemsize <= 4
+        return kind is not None and kind.kind == "f" and getattr(kind, "itemsize", 8) <= 4
 
     def settle(self, used: Array | slice, declared: Mapping[Any, Any]) -> tuple[Variable, Array]:
         """The variable and its values in the rows used."""

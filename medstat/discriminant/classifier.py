@@ -147,9 +147,11 @@ def require_posteriors(model: Model, error: type[Exception] = DataError) -> None
 
 
 def posterior_table(model: Model, predicted: Array, index: pd.Index) -> pd.DataFrame:
-    """A rule's predictions as posteriors."""
-    scores = predicted[:, : len(model.names)]
-    return pd.DataFrame(posteriors(scores), index, model.names, copy=False)
+    """A rule's predictions as posteriors. The table's corner names the priors that they assume."""
+    priors = ", ".join(f"{prior:.3g}" for prior in model.classes.priors)
+    corner = "equal priors" if model.classes.kind == "equal" else f"priors {priors}"
+    values = posteriors(predicted[:, : len(model.names)])
+    return pd.DataFrame(values, index, pd.Index(model.names, name=corner), copy=False)
 
 
 def named(model: Model, codes: Array, index: pd.Index) -> pd.Series:

@@ -38,8 +38,8 @@ def logistic_discriminant(
     - `positive`: the class whose odds are fitted. Name it, unless the classes are 0 and 1.
     - `data`, `predictors`, `categorical`, `ordinal`, `patient`: as in `regress`.
 
-    The result holds `coefficients`, and has `effects()` for the odds ratios, `predict(new)` and
-    `predict_proba(new)`.
+    The result holds `coefficients`, and has `effects()` for the odds ratios, `curve(name)`,
+    `predict(new)` and `predict_proba(new)`.
 
     >>> import medstat as ms
     >>> rule = ms.logistic_discriminant(ms.load_dataset("pima"), "diabetic", ["bmi"], "yes")

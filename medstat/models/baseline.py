@@ -114,7 +114,8 @@ def _groups(table: pd.DataFrame, by: Any, declared: dict[Any, Any]) -> Groups:
     if empty := [level for level in getattr(by.dtype, "categories", ()) if level not in found]:
         message = N_("The group {x!r} of {name!r} is empty. Use cat.remove_unused_categories().")
         raise refusal(message, x=empty[0], name=by.name)
-    if len(found) < 2 or (by.name not in declared and levels.is_measurement(by, list(found))):
+    measured = by.name not in declared and levels.is_measurement(by, list(found))
+    if measured or not 2 <= len(found) < np.sum(codes != MISSING):
         message = N_("`by` needs two or more groups, not the values of {name!r}: {found}.")
         raise refusal(message, name=by.name, found=some(found, 5))
     return Groups(by.name, codes, found, "of_fit" in by.attrs and by.name == "used")

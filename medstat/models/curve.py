@@ -22,11 +22,11 @@ POINTS = 100
 
 
 class Curve(Result):
-    """The mean prediction if every patient had a given value of one measurement.
+    """The prediction across one measurement, with the other predictors' columns at their means.
 
     `p` tests the measurement as a whole. For a spline, `nonlinear_p` tests whether a straight
-    line would do; it is NaN otherwise. A logistic rule's curve is the probability at the mean
-    log odds. A regression's plot adds each patient's partial residual.
+    line would do; it is NaN otherwise. A logistic rule's curve is the risk of that average
+    patient, not the average risk. A regression's plot adds each patient's partial residual.
     """
 
     def __init__(self, model: Model, name: Hashable) -> None:

@@ -1,8 +1,7 @@
 """The inside of every fit: its coding, its rule, its sample and perhaps a selection."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, KeysView, Sequence, ValuesView
-from copy import deepcopy
+from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import Any, NamedTuple, TypeVar
@@ -251,13 +250,15 @@ def repeatable(method: Method) -> Method:
     return fit  # type: ignore[return-value]
 
 
-def _own(argument: Any) -> Any:
-    """A copy that the user's later edits cannot reach."""
-    return (
-        list(argument)
-        if isinstance(argument, Iterator | KeysView | ValuesView)
-        else deepcopy(argument)
-    )
+def _own(given: Any) -> Any:
+    """A copy of an argument that the user's later edits cannot reach."""
+    if isinstance(given, str):
+        return given
+    if isinstance(given, Mapping):
+        return {key: _own(value) for key, value in given.items()}
+    if isinstance(given, list | set | Iterator | KeysView | ValuesView):
+        return [*map(_own, given)]
+    return given.copy() if isinstance(given, Array | pd.Series) else given
 
 
 def fitted(

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
+from numbers import Integral, Real
 from typing import Literal
 
 from medstat.language import _
@@ -60,6 +61,15 @@ P_VALUE = Style("p", 4)
 JOURNAL_P = Style("p", 3)
 SHORT = Style("fixed", 3)
 PERCENT = Style("percent", 1)
+
+
+def as_typed(value: object) -> str:
+    """A value from a user's table, without the tail of digits that arithmetic leaves."""
+    return (
+        f"{value:.7g}"
+        if isinstance(value, Real) and not isinstance(value, Integral)
+        else str(value)
+    )
 
 
 def p_phrase(p: float, style: Style = P_VALUE) -> str:

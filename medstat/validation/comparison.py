@@ -11,10 +11,13 @@ from scipy import special
 
 from medstat.engine.ranks import delong, placements
 from medstat.errors import refusal
+from medstat.models.frames import Columns
 from medstat.result import Result
 from medstat.validation.agreement import Agreement
 from medstat.validation.roc import roc_of
 from medstat.validation.uncertainty import wald
+
+TABLE = Columns("auc", "ci_low", "ci_high", "accuracy")
 
 
 def compare(validations: Mapping[Any, Agreement], positive: Any) -> "Comparison":
@@ -23,7 +26,7 @@ def compare(validations: Mapping[Any, Agreement], positive: Any) -> "Comparison"
     - `validations`: a dict from each rule's name to its validation, such as that by `hold_out`.
     - `positive`: the class that the rules are to detect.
 
-    The result holds `n`, `auc` and `accuracy`, and for two rules `auc_p` and `accuracy_p`.
+    The result holds `n`, `auc`, `accuracy` and `table`; for two rules `auc_p` and `accuracy_p`.
     """
     values = list(validations.values()) if isinstance(validations, Mapping) else []
     if len(values) < 2 or not all(isinstance(value, Agreement) for value in values):
@@ -71,14 +74,20 @@ class Comparison(Result):
             self.accuracy_p = _mcnemar(*right)
 
     @property
+    def table(self) -> pd.DataFrame:
+        """Each rule's `auc`, with DeLong's 95% `ci_low ci_high` on new patients, and `accuracy`."""
+        names = pd.Index(self._names, tupleize_cols=False)
+        return TABLE.frame([*self._areas.T, self._accuracy], names)
+
+    @property
     def auc(self) -> pd.Series:
         """Each rule's area under the ROC curve."""
-        return pd.Series(self._areas[:, 0], self._names, name="auc")
+        return self.table["auc"]
 
     @property
     def accuracy(self) -> pd.Series:
         """The share of the patients that each rule called correctly."""
-        return pd.Series(self._accuracy, self._names, name="accuracy")
+        return self.table["accuracy"]
 
     def _shared_rows(self) -> list[Array]:
         """Where the patients that all scored stand in each validation."""

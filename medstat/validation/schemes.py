@@ -11,7 +11,7 @@ from numpy import ndarray as Array
 from medstat.design.columns import Patients, absent, as_table, column_of
 from medstat.design.options import require_count, require_share
 from medstat.design.patients import numbered_by, patient_codes
-from medstat.errors import refusal
+from medstat.errors import DataError, refusal
 from medstat.language import N_, some
 from medstat.models.model import Model
 from medstat.validation.agreement import Agreement
@@ -121,7 +121,11 @@ def _split(fit: Any, fraction: float, seed: int) -> Validation:
     aside = np.isin(_places(model, seed), ((np.arange(size) + 0.5) * n / size).astype(int))
     table = model.sample.table.iloc[model.sample.used]
     method, arguments, options = model.training.call
-    refit = method(table[~aside], *arguments, **options)
+    try:
+        refit = method(table[~aside], *arguments, **options)
+    except DataError as error:
+        message = N_("The training part gives no fit, so try another seed or test. {reason}")
+        raise refusal(message, reason=error) from None
     refit._model.training.whole = model.sample
     if chosen := model.threshold:
         threshold = "youden" if chosen.youden else chosen.posterior

@@ -9,9 +9,8 @@ import pandas as pd
 from medstat.language import N_, _, listed, paragraph
 from medstat.report import plots
 from medstat.report.numbers import JOURNAL_P, STATISTIC, fixed
-from medstat.report.table import Table
 from medstat.views.fits import DEPENDENT, INDENT
-from medstat.views.view import Blocks, View, Words, cells, when
+from medstat.views.view import Blocks, View, Words, cells, unrounded, when
 
 TESTS = {
     "Welch": N_("Welch's test"),
@@ -29,9 +28,12 @@ class BaselineView(View):
         self.groups, codes = result._groups, result._groups.codes
         self.sizes = np.bincount(codes[codes >= 0]).tolist()
         self.gaps = pd.Series({d.name: d.statistics[0, 0, 1] for d in result._described})
-        self.tested = self.groups.levels and result._independent
-        # A column about one patient would be her record.
-        self.lone = [j for j in range(len(self.groups.levels)) if self.sizes[j] == 1]
+        self.names = [_("Left out"), _("Analysed")] if self.groups.of_fit else self.groups.levels
+        # A column about one patient would be her record, and totals or tests would give it away.
+        self.lone = bool(self.names) and 1 in self.sizes
+        larger = [j for j, n in enumerate(self.sizes, 1) if n > 1]
+        self.shown = larger if self.lone else list(range(len(self.names) + 1))
+        self.tested = self.names and result._independent and not self.lone
 
     def title(self) -> str:
         if self.groups.of_fit:
@@ -40,17 +42,18 @@ class BaselineView(View):
         return _("Characteristics of the patients") if self.groups.name is None else grouped
 
     def blocks(self) -> Blocks:
-        names = [_("Left out"), _("Analysed")] if self.groups.of_fit else self.groups.levels
-        heads = zip([_("Overall"), *names], [sum(self.sizes), *self.sizes], strict=False)
+        heads = zip([_("Overall"), *self.names], [sum(self.sizes), *self.sizes], strict=False)
         header = [_("Characteristic"), *(_("{name} (n = {n:,})", name=k, n=n) for k, n in heads)]
-        header += when(self.gaps.any(), _("Missing")) + when(self.tested, "P") + when(names, "SMD")
-        rows = [header]
+        gaps, compared = self.gaps.any() and not self.lone, self.names and not self.lone
+        ends = when(gaps, _("Missing")) + when(self.tested, "P") + when(compared, "SMD")
+        rows = []
         for d in self.result._described:
-            last = when(self.gaps.any(), f"{self.gaps[d.name]:,.0f}")
-            last += when(self.tested, JOURNAL_P(d.test[2])) + when(names, STATISTIC(d.test[3]))
-            first, *levels = _counted(d) if d.kind == "levels" else [_measured(d)]
+            last = when(gaps, f"{self.gaps[d.name]:,.0f}")
+            last += when(self.tested, JOURNAL_P(d.test[2])) + when(compared, STATISTIC(d.test[3]))
+            shown = d._replace(statistics=d.statistics[:, self.shown])
+            first, *levels = _counted(shown) if d.kind == "levels" else [_measured(shown)]
             rows += [first + last, *(row + [""] * len(last) for row in levels)]
-        header, *rows = ([x for j, x in enumerate(row) if j - 2 not in self.lone] for row in rows)
+        header = [header[0], *(header[j + 1] for j in self.shown), *ends]
         notes = paragraph(self._notes())
         return [cells(self.title(), header, rows, *when(notes, notes))]
 
@@ -77,10 +80,11 @@ class BaselineView(View):
         return plots.bars(alt, self.gaps, _("Missing"))
 
     def shared(self) -> Blocks:
-        lone = [self.groups.levels[j] for j in self.lone]
-        summary = self.result.summary.drop(columns=lone, level=0).dropna(axis=1, how="all")
-        summary.columns = [f"{group} {statistic}" for group, statistic in summary.columns]
-        return [*self.blocks(), Table(_("Unrounded values"), summary)]
+        summary, groups = self.result.summary, ["overall", *self.groups.levels]
+        names = [_("Overall"), *self.names]
+        parts = [summary[groups[j]].add_prefix(f"{names[j]} ") for j in self.shown]
+        frame = pd.concat(parts, axis=1).dropna(axis=1, how="all")
+        return [*self.blocks(), unrounded(frame[frame.filter(regex=" n$").any(axis=1)])]
 
     def paper(self) -> Blocks:
         return self.blocks()
@@ -89,13 +93,13 @@ class BaselineView(View):
         if lost := len(self.groups.codes) - sum(self.sizes):
             yield self.say("Patients with no {name} are left out (n = {n:,}).", n=lost)
         if self.lone:
-            yield _("A group of one patient is not shown, to keep her private.")
+            yield _("A group of one patient is not shown, nor any total or test that reveals her.")
         if self.gaps.any():
             yield _("Percentages are of the known values.")
         yield from self._tests()
         if self.tested and self.result.tests["p"].hasnans:
             yield _("A constant, or a group with under two values, has no P.")
-        if self.groups.levels:
+        if self.names and not self.lone:
             yield _("SMD: standardized mean difference.")
 
     def _tests(self) -> Words:
@@ -103,7 +107,10 @@ class BaselineView(View):
         if not self.result._independent:
             return [_("The counts are of rows, and some patients have several."), _(DEPENDENT)]
         by_test, said = self.result.tests.groupby("test", sort=False), N_("{test}: {names}.")
-        return [_(said, test=_(TESTS[t]), names=listed(rows.index)) for t, rows in by_test if t]
+        names = {
+            _(TESTS[test]): listed(rows.index) for test, rows in by_test if test and self.tested
+        }
+        return [_(said, test=test, names=names[test]) for test in names]
 
 
 def _counted(described: Any) -> list[list[str]]:
@@ -111,7 +118,8 @@ def _counted(described: Any) -> list[list[str]]:
     rows = [[_("{name}, n (%)", name=described.name), *[""] * described.statistics.shape[1]]]
     for level, values in zip(described.levels, described.statistics, strict=True):
         counts = [_("{n:,.0f} ({percent})", n=v[0], percent=fixed(v[2], 1)) for v in values]
-        rows.append([f"{INDENT}{level}", *np.where(np.isnan(values[:, 2]), "", counts).tolist()])
+        counts = np.where(np.isnan(values[:, 2]), "", counts).tolist()
+        rows += when(values[:, 0].any(), [f"{INDENT}{level}", *counts])
     return rows
 
 

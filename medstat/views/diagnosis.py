@@ -11,7 +11,7 @@ from medstat.report.table import Table
 from medstat.validation.roc import uses_own_folds
 from medstat.views.fits import priors_note, threshold_note
 from medstat.views.validation import TrialView, source
-from medstat.views.view import Blocks, View, Words, cells, table, when
+from medstat.views.view import Blocks, View, Words, cells, table, unrounded, when
 
 MEASURES = {
     "sensitivity": (N_("Sensitivity"), PERCENT),
@@ -25,6 +25,7 @@ MEASURES = {
     "slope": (N_("Calibration slope"), STATISTIC),
     "brier": (N_("Brier score"), SHORT),
 }
+FLAT = N_("With no overlap DeLong's interval has no width, which overstates certainty.")
 
 
 class TestView(TrialView):
@@ -104,7 +105,7 @@ class DiagnosticAccuracyView(TestView):
         yield from (self.caption(), paragraph([self._prevalence(), *threshold_note(self.model)]))
         yield paragraph([*self._intervals(), *self.area()])
         if self.trial.simple and self.result.auc in (0, 1):
-            yield _("With no overlap DeLong's interval has no width, which overstates certainty.")
+            yield _(FLAT)
 
     def _intervals(self) -> Words:
         yield self.intervals()
@@ -190,23 +191,18 @@ class ComparisonView(View):
         super().__init__(result, subject=self.parts[0].fields["subject"], n=result.n)
 
     def blocks(self, style: Any = numbers.P_VALUE) -> Blocks:
-        result, rows, notes = self.result, [], []
-        for i, (name, part) in enumerate(zip(result._names, self.parts, strict=True)):
-            rows.append(
-                [name, part.scheme, _area(result._areas[i]), PERCENT(result.accuracy.iloc[i])]
-            )
+        frame, rows, notes = self.result.table, [], [paragraph(self._notes(style))]
+        for (name, *area, accuracy), part in zip(frame.itertuples(), self.parts, strict=True):
+            rows.append([name, part.scheme, _area(area), PERCENT(accuracy)])
             notes.append(paragraph([source(name, part.trial.fit), *threshold_note(part.model)]))
-        tests = _(
-            "P values need two rules, each built without these patients, and one row a patient."
-        )
-        if result.auc_p >= 0:
-            p, q = (numbers.p_phrase(p, style) for p in (result.auc_p, result.accuracy_p))
-            tests = N_("The areas differ by {gap}: {p} (DeLong). For accuracy {q} (McNemar).")
-            tests = _(tests, gap=_area(result.auc_difference), p=p, q=q)
-        area = _("AUC (95% CI)") if any(part.trial.simple for part in self.parts) else "AUC"
-        header = [_("Rule"), _("Validation"), area, _("Accuracy")]
+        heading = _("AUC (95% CI)") if frame["ci_low"].count() else "AUC"
         yield self.say("On the {n:,} patients that every rule scored.")
-        yield cells(self.title(), header, rows, tests, *notes)
+        yield cells(
+            self.title(), [_("Rule"), _("Validation"), heading, _("Accuracy")], rows, *notes
+        )
+
+    def shared(self) -> Blocks:
+        return [*self.blocks(), unrounded(self.result.table)]
 
     def paper(self) -> Blocks:
         return [*self.blocks(numbers.JOURNAL_P), self.plot()]
@@ -219,6 +215,22 @@ class ComparisonView(View):
                 "Areas were compared by DeLong's paired test, and accuracies by McNemar's exact "
                 "test."
             )
+
+    def _notes(self, style: Any) -> Words:
+        result, frame = self.result, self.result.table
+        if result.auc_p >= 0:
+            p, q = (numbers.p_phrase(p, style) for p in (result.auc_p, result.accuracy_p))
+            said = N_("The areas differ by {gap}: {p} (DeLong). For accuracy {q} (McNemar).")
+            yield _(said, gap=_area(result.auc_difference), p=p, q=q)
+        else:
+            yield _(
+                "P values need two rules, each built without these patients, one row a patient, "
+                "and two patients of each kind."
+            )
+        if frame["ci_low"].count():
+            yield _("Intervals are DeLong's, and only for a fixed rule on new patients.")
+        if (frame["ci_low"] == frame["ci_high"]).any():
+            yield _(FLAT)
 
     def plot(self) -> Any:
         pairs = zip(self.result._names, self.result._rocs, strict=True)

@@ -83,20 +83,17 @@ class FitView(View):
 
 
 def _used(sample: Sample) -> str:
-    causes = listed(_("{name} ({n:,})", name=name, n=n) for name, n in sample.missing.items())
-    n, given = sample.n, len(sample.table)
-    sizes = {"n": n, "k": sample.n_patients, "given": given, "lost": given - n, "causes": causes}
+    counted = [_("{name} ({n:,})", name=name, n=n) for name, n in sample.missing.items()]
+    names, given = either(counted if len(counted) > 1 else sample.missing), len(sample.table)
+    sizes = {"n": sample.n, "k": sample.n_patients, "given": given, "lost": given - sample.n}
     if sample.patients is not None:
         used = _("The analysis used {n:,} rows from {k:,} patients.", **sizes)
-        lost = _(
-            "Of {given:,} rows, {lost:,} were excluded for missing values in {causes}.", **sizes
-        )
-        return paragraph([used, *when(sample.missing, lost)])
+        lost = N_("It excluded {lost:,} of {given:,} rows in which {x} was missing.")
+        return paragraph([used, *when(sample.missing, _(lost, x=names, **sizes))])
     some = N_(
-        "The analysis used {n:,} of {given:,} patients; {lost:,} were excluded for missing values "
-        "in {causes}."
+        "The analysis used {n:,} of {given:,} patients, excluding {lost:,} in whom {x} was missing."
     )
-    return _(some if sample.missing else N_("The analysis used {n:,} patients."), **sizes)
+    return _(some if sample.missing else N_("The analysis used {n:,} patients."), x=names, **sizes)
 
 
 def with_intercept(frame: pd.DataFrame) -> pd.DataFrame:

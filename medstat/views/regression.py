@@ -117,9 +117,12 @@ class RegressionView(EquationView):
 
     def _coefficients(self, *notes: str) -> Any:
         df = when(self.result.rss, _("t tests on {df:,} df.", df=self.model.errors.df))
-        blank = _("Columns involved in an interaction have no standardized coefficient.")
+        blank = _(
+            "Columns involved in a spline or an interaction have no standardized coefficient."
+        )
         frame = with_intercept(self.result.coefficients)
-        return table(_("Coefficients"), frame, *df, *notes, *when(self.model.interacts, blank))
+        gaps = frame["standardized"].iloc[1:].hasnans
+        return table(_("Coefficients"), frame, *df, *notes, *when(gaps, blank))
 
     def _term_tests(self) -> Any:
         title = _("Wald F tests") if errors_note(self.model) else _("Partial F tests")

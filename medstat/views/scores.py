@@ -14,7 +14,7 @@ from medstat.discriminant.explanation import Scale, printed_scores
 from medstat.engine.scores import TO_LOG, ScoreRule
 from medstat.language import N_, _, listed, ngettext, paragraph
 from medstat.report import plots
-from medstat.report.numbers import RATIO, SHORT, WHOLE
+from medstat.report.numbers import RATIO, SHORT, WHOLE, as_typed
 from medstat.report.table import Table
 from medstat.views.fits import FitView, priors_note, threshold_note
 from medstat.views.rules import ClassifierView
@@ -46,21 +46,22 @@ class ScoreTableView(ClassifierView):
             call = N_(
                 "Call a patient {name} if that class's total less the other's is {cut} or more."
             )
-            call = _(call, name=self.model.names[chosen.code], cut=f"{chosen.cut / TO_LOG:.3f}")
+            call = _(call, name=self.model.names[chosen.code], cut=SHORT(chosen.cut / TO_LOG))
         said += [call if chosen else _(TIES), _("Score = 10 (lg frequency + 1)."), *self.assumed()]
         notes = [paragraph(said), paragraph([*self._zeros(), self._floor()])]
         frame = frame.rename_axis([_("Sign"), _("Level")])
         return [_on_one_page(Table(_("Scores"), frame, notes, SHORT if chosen else WHOLE))]
 
     def methods(self) -> Words:
-        rule = self.say("A score table was built to predict the class ({classes}) from {names}.")
+        said = N_("A score table was built to predict {outcome} ({classes}) from {names}.")
+        rule = self.say(said, outcome=self.outcome if self.model.known else _("the class"))
         signs = _("Signs were taken as independent within each class, and skipped if missing.")
         whole = when(not self.model.threshold, _("Calls used the whole-number totals."), _(TIES))
         return self.built(rule, signs, self._floor(), *whole)
 
     def plot(self) -> Any:
         frame, alt = self.result.rounded_scores, _("The score of each finding in each class.")
-        frame.index = [f"{sign} = {level}" for sign, level in frame.index]
+        frame.index = [f"{sign}: {level}" for sign, level in frame.index]
         return plots.grid(alt, frame, _("Class"), _("Finding"))
 
     def paper(self) -> Blocks:
@@ -127,7 +128,7 @@ class ExplanationView(FitView):
     def _shares(self) -> Table:
         names = [[v.name for v in term.variables] for term in self.model.terms]
         values = [[self.result._patient[name].iloc[0] for name in own] for own in names]
-        labels = [[" × ".join(map(str, own)) for own in part] for part in (names, values)]
+        labels = [[" × ".join(map(as_typed, own)) for own in part] for part in (names, values)]
         note = _(
             "Each score is that finding's share of the class's log odds, measured from the average "
             "patient."

@@ -1,5 +1,6 @@
 """Views of what follows from a fit: its effects, an adjusted curve, and control."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,18 @@ from medstat.errors import refusal
 from medstat.language import N_, _, listed, paragraph
 from medstat.regression.prediction import intervals
 from medstat.report import plots
-from medstat.report.numbers import JOURNAL_P, MEASURE, P_VALUE, p_phrase, with_interval
+from medstat.report.numbers import (
+    JOURNAL_P,
+    MEASURE,
+    P_VALUE,
+    SHORT,
+    as_typed,
+    p_phrase,
+    with_interval,
+)
 from medstat.report.table import Table
 from medstat.views.fits import FitView, errors_note
-from medstat.views.view import Blocks, Words, cells, when
+from medstat.views.view import Blocks, Words, cells, unrounded, when
 
 
 class StudyView(FitView):
@@ -34,7 +43,7 @@ class EffectsView(StudyView):
         return [self.patients(), self._table(*self.coding_notes(False), *errors_note(self.model))]
 
     def shared(self) -> Blocks:
-        return [*self.blocks(), Table(_("Unrounded values"), self.result.table)]
+        return [*self.blocks(), unrounded(self.result.table)]
 
     def paper(self) -> Blocks:
         table = self._table(self.say("n = {n:,}."))
@@ -110,20 +119,28 @@ class EffectsView(StudyView):
 
 
 class CurveView(StudyView):
-    def title(self) -> str:
-        return self.say("Adjusted curve of {outcome} against {name}", name=self.result._own[0].name)
+    heading = N_("Adjusted curve of {outcome} against {name}")
+
+    def __init__(self, result: Any) -> None:
+        super().__init__(result)
+        self.fields["name"] = result._own[0].name
+        self.others = _("The other predictors are averaged over the patients.")
+        if self.model.classes:
+            self.heading = N_("Adjusted probability of {outcome} against {name}")
+            self.others = _(
+                "This is the risk of a patient who is average in the other predictors, which is "
+                "not the average risk."
+            )
 
     def blocks(self) -> Blocks:
-        curve = self.result
-        # Round values read best, and the exact extremes would be two patients' own.
-        points = np.quantile(np.unique(curve._x), [0.05, 0.25, 0.5, 0.75, 0.95])
-        gap = np.diff([*when(curve._own[0].is_log, 0), *points]).min()
-        frame = curve._at(np.unique(points.round(-int(np.floor(np.log10(gap))))))
-        rows = [[f"{x:z.12g}", with_interval(*values)] for x, *values in frame.itertuples()]
+        frame, style = self._points(), SHORT if self.model.classes else None
+        rows = [[f"{x:z.12g}", with_interval(y, a, b, style)] for x, y, a, b in frame.itertuples()]
         mean = _("Geometric mean (95% CI)") if self.logged else _("Mean (95% CI)")
         header = [str(frame.index.name), _("Probability (95% CI)") if self.model.classes else mean]
-        note = _("The other predictors are averaged over the patients.")
-        return [self._tests(P_VALUE), cells(_("Points on the curve"), header, rows, note)]
+        return [self._tests(P_VALUE), cells(_("Points on the curve"), header, rows, self.others)]
+
+    def shared(self) -> Blocks:
+        return [*self.blocks(), unrounded(self._points())]
 
     def paper(self) -> Blocks:
         figure = self.plot()
@@ -131,16 +148,25 @@ class CurveView(StudyView):
         return [figure]
 
     def methods(self) -> Words:
-        yield _("Adjusted curves were drawn with the other predictors averaged over the patients.")
+        yield _("Adjusted curves were drawn with the other predictors at their means.")
         if self.result.nonlinear_p >= 0:
             yield _("Non-linearity was tested by a joint test of the spline's non-linear terms.")
 
     def plot(self) -> Any:
-        curve, alt = self.result, N_("{title}, with its 95% confidence band.")
+        curve, alt = self.result, _("{title}, with its 95% confidence band.", title=self.title())
         points = None if self.model.classes else (curve._x, curve.partial_residuals.to_numpy())
-        dots = when(points, _("The points are partial residuals."))
-        alt = paragraph([_(alt, title=self.title()), *dots])
-        return plots.band(alt, curve.table, self.outcome, {"ci": ""}, None, points, self.logged)
+        alt = paragraph([alt, _("The points are partial residuals.") if points else self.others])
+        y_label = _("Probability") if self.model.classes else self.outcome
+        return plots.band(alt, curve.table, y_label, {"ci": ""}, None, points, self.logged)
+
+    def _points(self) -> pd.DataFrame:
+        """Round values read best, and the exact extremes would be two patients' own."""
+        values = np.unique(self.result._x)
+        points = np.quantile(values, [0.05, 0.25, 0.5, 0.75, 0.95])
+        gap = np.diff([*when(self.result._own[0].is_log, 0), *points]).min()
+        decimals = -math.floor(math.log10(gap))
+        counts = not (values % 1).any()
+        return self.result._at(np.unique(points.round(min(decimals, 0) if counts else decimals)))
 
     def _tests(self, style: Any) -> str:
         curve, name = self.result, self.result._own[0].name
@@ -162,7 +188,8 @@ class ControlView(StudyView):
     def blocks(self) -> Blocks:
         found = self.result
         said = self.say("The equation gives {outcome} = {target:g} at {name} = {value}.")
-        held = _("Held fixed: {values}.", values=listed(f"{k} = {v}" for k, v in found._at.items()))
+        values = listed(f"{name} = {as_typed(value)}" for name, value in found._at.items())
+        held = _("Held fixed: {values}.", values=values)
         yield paragraph([said, *self.scale, *when(found._at, held)])
         if found.bounded:
             one, mean = [found.low, found.high], [found.mean_low, found.mean_high]

@@ -88,7 +88,10 @@ class TrialView(View):
             self.fields["n"],
         )
         yield others if self.trial.scheme == "others" else self.say(HOW[self.trial.scheme])
-        yield from repeated(self.model) if self.trial.refitted else []
+        if self.trial.refitted:
+            yield from repeated(self.model)
+        elif self.trial.scheme == "split" and self.model.selection:
+            yield _("The selection of variables was repeated in the training part.")
 
     def methods(self) -> Words:
         n = int((~self.trial.scored).sum())

@@ -137,8 +137,13 @@ def one_row(title: str, values: Any, *notes: str) -> Table:
 
 def cells(title: str, header: Sequence[str], rows: Sequence[Any], *notes: str) -> Table:
     """A table of finished text, whose first column holds the rows' labels."""
-    index = pd.Index([row[0] for row in rows], object, name=header[0])
+    index = pd.Index([row[0] for row in rows], object, name=header[0], tupleize_cols=False)
     return Table(title, pd.DataFrame([row[1:] for row in rows], index, header[1:]), notes)
+
+
+def unrounded(frame: pd.DataFrame) -> Table:
+    """The numbers behind a table of text, for a spreadsheet."""
+    return Table(_("Unrounded values"), frame)
 
 
 def when(condition: object, *items: Any) -> list[Any]:

@@ -91,7 +91,7 @@ def test_rows_are_fixed_before_the_search():
     assert_fit(fit, right["final"])
     close(fit.steps["p"].iloc[-1], right["p_to_enter_bmi"])
     assert "15 of 20" in repr(fit)
-    assert "noise (5)" in repr(fit)
+    assert "5 in whom noise" in repr(fit)
     assert f"noise, has P = {right['p_to_enter_noise']:.4f}" in fit.stopped
     assert np.isfinite(fit.predict(data.drop(columns="noise"))).all()
 

@@ -89,7 +89,7 @@ def test_a_yes_or_no_column_has_two_marks_on_a_nomogram():
 def test_a_split_keeps_the_size_of_the_study_and_its_exclusions(tmp_path):
     fit = ms.regress(PIMA.assign(bmi=PIMA["bmi"].mask(np.arange(200) < 20)), "glucose", ["bmi"])
     text = " ".join(paragraphs(tmp_path / "a.docx", fit, ms.hold_out(fit, 0.25)))
-    assert "used 180 of 200 patients; 20 were excluded" in text
+    assert "used 180 of 200 patients, excluding 20" in text
     assert "built on 135 of the patients used" in text and "45 patients were set aside" in text
 
 
@@ -122,3 +122,24 @@ def test_a_distance_rules_nomogram_has_its_cut_off():
     midway = PIMA.groupby(OUTCOME)["glucose"].mean().mean()
     last = rule.nomogram("yes").axes[0].texts[-1].get_text()
     assert last == f"{100 * (midway - low) / (high - low):.0f}"
+
+
+def test_no_total_or_test_gives_a_group_of_one_away(tmp_path):
+    def saved(age, sex):
+        data = pd.DataFrame({"age": [age, 40, 52, 61], "sex": [sex, *"fmf"], "g": [*"abbb"]})
+        ms.save_report(tmp_path / "report.xlsx", ms.baseline_table(data, ["age", "sex"], "g"))
+        return list(openpyxl.load_workbook(tmp_path / "report.xlsx").worksheets[0].values)
+
+    assert saved(23, "f") == saved(88, "other") == saved(50, "m")
+    assert "51.0 (10.5)" in str(saved(23, "f"))
+
+
+def test_one_patient_in_each_group_is_no_grouping():
+    with pytest.raises(ms.DataError, match="needs two or more groups"):
+        ms.baseline_table(pd.DataFrame({"age": [41.5, 52], "g": [*"ab"]}), ["age"], "g")
+
+
+def test_a_count_has_its_curve_listed_at_whole_numbers():
+    births = ms.load_dataset("birth_weight").assign(visits=lambda d: d["age"] % 4)
+    shown = repr(ms.regress(births, "birth_weight", ["visits"]).curve("visits"))
+    assert [line.split()[0] for line in shown.splitlines() if " to " in line] == [*"0123"]

@@ -67,3 +67,23 @@ def test_a_notebook_stores_a_note_in_place_of_the_time_and_link(tmp_path):
     execute(notebook := v4.new_notebook(cells=[cell]), tmp_path)
     [cell] = code_cells(notebook)
     assert has_note(cell) and [output.data["text/plain"] for output in cell.outputs] == [SAVED_NOTE]
+
+
+def test_the_methods_of_effects_join_their_own_fit(tmp_path):
+    other = ms.regress(PBC, "albumin", ["age"])
+    for parts in [(FIT, other, FIT.effects()), (FIT.effects(), other, FIT)]:
+        texts = word(tmp_path, *parts)[0]
+        [told] = [text for text in texts if "exponentiated" in text]
+        assert "ln(bilirubin), was regressed" in told
+        assert " ".join(texts).count("HC3") == 1
+
+
+def test_a_bootstrap_of_too_many_candidates_sends_her_to_leave_one_out():
+    names = ["age", "albumin", "ast", "copper", "cholesterol", "platelets"]
+    fits = [ms.regress(PBC.dropna()[:n], ms.log("bilirubin"), names) for n in (28, 200)]
+    assert ["unreliable" in repr(ms.bootstrap(fit)) for fit in fits] == [True, False]
+
+
+def test_control_prints_the_held_values_as_she_would():
+    fit = ms.regress(PBC, "albumin", ["age", "bilirubin"])
+    assert "age = 33.33333." in repr(fit.control(3, "bilirubin", {"age": 100 / 3}))

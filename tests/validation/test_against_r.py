@@ -95,3 +95,26 @@ def test_the_difference_of_two_areas_equals_proc():
     found = ms.compare({"three": TRIAL, "one": ms.hold_out(OTHER, TEST)}, "yes")
     close(found.auc_difference[1:], [0.01334232277, 0.08432501586], 1e-7)
     assert "0.049 (0.013 to 0.084)" in " ".join(repr(found).split())
+
+
+def test_each_compared_area_has_procs_interval():
+    # pROC::ci.auc(roc(test$y, test$glucose))
+    found = ms.compare({"three": TRIAL, ("one", 1): ms.hold_out(OTHER, TEST)}, "yes")
+    close(found.table.iloc[1, :3], [0.7970543465, 0.7447721858, 0.8493365071])
+    assert "0.797 (0.745 to 0.849)" in repr(found)
+
+
+def test_a_logistic_curve_equals_glm_and_says_whose_risk_it_is():
+    # g = glm(y ~ rcs(age, 4) + glucose, binomial, train); anova(lrm(formula(g), train))
+    # predict(g, data.frame(age = range(train$age), glucose = mean(train$glucose)), se.fit = TRUE)
+    rule = ms.logistic_discriminant(TRAIN, "diabetic", [ms.spline("age"), "glucose"], "yes")
+    curve = rule.curve("age")
+    ends = [[0.146165049, 0.0598888331, 0.315075818], [0.326364099, 0.0986773342, 0.681930053]]
+    close(curve.table.iloc[[0, -1]], ends, 1e-7)
+    close([curve.p, curve.nonlinear_p], [1.1774378e-03, 3.7343901e-02], 1e-6)
+    assert "not the average risk" in curve.plot().alt
+
+
+def test_a_table_of_posteriors_names_its_priors():
+    assert "priors 0.66, 0.34" in repr(RULE.predict_proba(TEST))
+    assert "equal priors" in repr(ms.leave_one_out(OTHER).posterior)

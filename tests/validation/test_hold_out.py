@@ -2,6 +2,7 @@
 
 import warnings
 from functools import partial
+from types import MappingProxyType
 
 import numpy as np
 import pandas as pd
@@ -128,3 +129,32 @@ def test_the_only_patient_of_a_class_cannot_be_validated():
     assert "1 refit could not be fitted" in words(result)
     with pytest.raises(ms.DataError, match="both with and without 'B'"):
         result.diagnostic("B")
+
+
+def test_a_split_repeats_the_call_as_it_was_made():
+    names, priors, cuts = (
+        ["glucose", "age"],
+        {"no": 0.8, "yes": 0.2},
+        {"age": [30], "glucose": [120]},
+    )
+    expected = ms.hold_out(ms.score_table(TRAIN, OUTCOME, names, priors=priors, cuts=cuts), 0.3)
+    once = {name: iter(points) for name, points in cuts.items()}
+    rules = [
+        ms.score_table(TRAIN, OUTCOME, names, priors=priors, cuts=cuts),
+        ms.score_table(TRAIN, OUTCOME, iter(names), priors=MappingProxyType(priors), cuts=once),
+    ]
+    names.pop()
+    cuts["age"][0], priors["no"] = 50, 0.1
+    for rule in rules:
+        pd.testing.assert_frame_equal(ms.hold_out(rule, 0.3).posterior, expected.posterior)
+
+
+def test_a_split_that_leaves_no_fit_is_named_as_the_cause():
+    rule = ms.regress(TRAIN[:6], "glucose", ["bmi", "age", "pedigree"])
+    with pytest.raises(ms.DataError, match=r"training part .* Too few patients"):
+        ms.hold_out(rule, 0.5)
+
+
+def test_a_sparse_column_is_read_like_any_other():
+    sparse = TRAIN.astype({"age": pd.SparseDtype(float)})
+    close(ms.fisher_discriminant(sparse, OUTCOME, ["glucose", "bmi", "age"]).d2, RULE.d2)
