@@ -18,8 +18,8 @@ from medstat.engine.normal import LinearRule, QuadraticRule, function_table
 from medstat.engine.rows import Unfit
 from medstat.language import _
 from medstat.models import members
+from medstat.models.fitting import repeatable
 from medstat.models.frames import Columns
-from medstat.models.model import repeatable
 from medstat.models.selection import Stepwise
 
 CANONICAL = Columns("eigenvalue", "proportion", "correlation", "wilks", "chi2", "df", "p")

@@ -20,8 +20,10 @@ from medstat.engine.rules import decide, posteriors
 from medstat.errors import DataError, refusal
 from medstat.language import N_, _, ngettext, some
 from medstat.models import members
-from medstat.models.model import Classes, Model, Threshold, best_cut, fitted
+from medstat.models.fitting import fitted
+from medstat.models.model import Classes, Model, Threshold, best_cut
 from medstat.models.refusals import require_two
+from medstat.models.selection import Selection
 from medstat.result import Result
 
 Priors: TypeAlias = str | Mapping[Any, float] | pd.Series
@@ -105,13 +107,13 @@ def predict_proba(rule: Classifier, new: Patients) -> pd.DataFrame:
     return posterior_table(model, *model.on_new(new, model.rule.predict))
 
 
-def classifier(sample: Sample, rule: Any, priors: Priors, selection: Any = None) -> Model:
+def classifier(sample: Sample, rule: Any, priors: Priors, search: Selection | None = None) -> Model:
     """Learn a `rule` that takes priors."""
     if not sample.coding.terms:
         raise refusal("There is nothing to classify by. Name at least one predictor.")
     classes = with_priors(priors, sample.coding.outcome.levels or (), np.bincount(sample.y))
     learn, spare = partial(rule, priors=classes.priors), len(classes.sizes)
-    return fitted(sample, learn, selection, spare, classes=classes)
+    return fitted(sample, learn, search, spare, classes=classes)
 
 
 def with_priors(priors: Priors, names: tuple[Any, ...], sizes: Array) -> Classes:
@@ -149,7 +151,7 @@ def require_posteriors(model: Model, error: type[Exception] = DataError) -> None
 def posterior_table(model: Model, predicted: Array, index: pd.Index) -> pd.DataFrame:
     """A rule's predictions as posteriors. The table's corner names the priors that they assume."""
     priors = ", ".join(f"{prior:.3g}" for prior in model.classes.priors)
-    corner = "equal priors" if model.classes.kind == "equal" else f"priors {priors}"
+    corner = _("equal priors") if model.classes.kind == "equal" else _("priors {x}", x=priors)
     values = posteriors(predicted[:, : len(model.names)])
     return pd.DataFrame(values, index, pd.Index(model.names, name=corner), copy=False)
 

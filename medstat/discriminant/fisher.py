@@ -11,7 +11,8 @@ from medstat.design import Categorical, Keys, Ordinal, Patients, design
 from medstat.discriminant import normal
 from medstat.discriminant.classifier import Classifier, Priors, classifier, predict_proba
 from medstat.engine.normal import FisherRule
-from medstat.models.model import Model, repeatable
+from medstat.models.fitting import repeatable
+from medstat.models.model import Model
 from medstat.models.refusals import require_two
 
 

@@ -14,8 +14,8 @@ from medstat.errors import refusal
 from medstat.language import N_, some
 from medstat.models.curve import Curve
 from medstat.models.effects import Effects
+from medstat.models.fitting import fitted, repeatable
 from medstat.models.frames import Columns
-from medstat.models.model import fitted, repeatable
 from medstat.models.refusals import require_two
 
 COEFFICIENTS = Columns("estimate", "se", "p", "ci_low", "ci_high")

@@ -12,7 +12,8 @@ from medstat.design import Categorical, Keys, Ordinal, Patients, design
 from medstat.design.options import require_choice
 from medstat.discriminant.classifier import Classifier, classifier
 from medstat.engine.normal import LinearRule, QuadraticRule
-from medstat.models.model import Model, repeatable
+from medstat.models.fitting import repeatable
+from medstat.models.model import Model
 
 
 @repeatable

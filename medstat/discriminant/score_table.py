@@ -15,8 +15,9 @@ from medstat.design.signs import Cuts, read_counts, sign_sample
 from medstat.discriminant.classifier import Classifier, Priors, predict_proba, with_priors
 from medstat.engine.scores import ScoreRule, count_levels, whole
 from medstat.errors import refusal
+from medstat.models.fitting import repeatable
 from medstat.models.frames import finding_index, integers
-from medstat.models.model import Model, Training, repeatable
+from medstat.models.model import Model, Training
 from medstat.models.selection import rows_of
 
 

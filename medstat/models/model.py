@@ -1,10 +1,10 @@
 """The inside of every fit: its coding, its rule, its sample and perhaps a selection."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping, Sequence, ValuesView
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, wraps
-from typing import Any, NamedTuple, TypeVar
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,15 +15,13 @@ from medstat.design.coding import Coding, Term, Values, Variable, encode, read_p
 from medstat.design.columns import Patients, as_table, numbers, place
 from medstat.engine.lines import Errors
 from medstat.engine.logistic import LogisticRule
-from medstat.engine.rows import Rows, Unfit
+from medstat.engine.rows import Rows
 from medstat.engine.rules import Rule, Thresholded, log_odds, youden_cut
 from medstat.errors import refusal
 from medstat.language import _, some
-from medstat.models.refusals import explained
-from medstat.models.selection import Selection, rows_of
+from medstat.models.selection import Selection
 
 Learn = Callable[[Rows, Sequence[int]], Any]  # the rule for some columns, from some rows
-Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 @dataclass
@@ -235,47 +233,6 @@ class Model:
                     high=v.original(high),
                 )
                 warnings.warn(message, stacklevel=4)
-
-
-def repeatable(method: Method) -> Method:
-    """Make a method record its call, so that a split can repeat it on part of the table."""
-
-    @wraps(method)
-    def fit(data: Patients, *arguments: Any, **options: Any) -> Any:
-        own, named = [*map(_own, arguments)], {name: _own(x) for name, x in options.items()}
-        result = method(data, *own, **named)
-        result._model.training.call = fit, own, named
-        return result
-
-    return fit  # type: ignore[return-value]
-
-
-def _own(given: Any) -> Any:
-    """A copy of an argument that the user's later edits cannot reach."""
-    if isinstance(given, str):
-        return given
-    if isinstance(given, Mapping):
-        return {key: _own(value) for key, value in given.items()}
-    if isinstance(given, list | set | Iterator | KeysView | ValuesView):
-        return [*map(_own, given)]
-    return given.copy() if isinstance(given, Array | pd.Series) else given
-
-
-def fitted(
-    sample: Sample, learn: Learn, selection: Any = None, spare: int = 2, **more: Any
-) -> Model:
-    """Learn a model, which needs `spare` more rows than columns, or say why there is none."""
-    coding = sample.coding
-    rows = selection.rows if selection and selection.sample is sample else rows_of(sample)
-    chosen = selection.chosen if selection else list(range(len(coding.terms)))
-    columns = coding.columns(chosen)
-    try:
-        rows.require(len(columns) + spare)
-        rows.require_varying([coding.width])
-        rule = learn(rows, columns)
-    except Unfit as unfit:
-        raise explained(unfit, coding) from None
-    return Model(coding, chosen, rule, sample.n, Training(sample, rows, learn, selection), **more)
 
 
 def best_cut(rule: Rule, rows: Rows, columns: Sequence[int], code: int) -> float:

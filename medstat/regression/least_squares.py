@@ -14,8 +14,9 @@ from medstat.engine.lines import LeastSquares
 from medstat.models import members
 from medstat.models.curve import Curve
 from medstat.models.effects import Effects
+from medstat.models.fitting import fitted, repeatable
 from medstat.models.frames import Columns
-from medstat.models.model import Model, fitted, repeatable
+from medstat.models.model import Model
 from medstat.regression.diagnostics import Diagnostics, condition_indices, inflation, standardized
 from medstat.regression.prediction import Control, intervals
 from medstat.result import Result

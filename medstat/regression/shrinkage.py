@@ -13,8 +13,9 @@ from medstat.engine.lines import LeastSquares
 from medstat.engine.spectrum import Shrunken
 from medstat.errors import refusal
 from medstat.models import members
+from medstat.models.fitting import fitted, repeatable
 from medstat.models.frames import Columns
-from medstat.models.model import Model, fitted, repeatable
+from medstat.models.model import Model
 from medstat.regression.diagnostics import standardized
 from medstat.result import Result
 

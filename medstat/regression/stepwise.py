@@ -8,8 +8,8 @@ from medstat import formulas
 from medstat.design import Categorical, Key, Keys, Ordinal, Patients, design
 from medstat.engine.lines import LeastSquares, full_mean_square
 from medstat.models import members
+from medstat.models.fitting import fitted, repeatable
 from medstat.models.frames import Columns
-from medstat.models.model import fitted, repeatable
 from medstat.models.selection import Stepwise
 from medstat.regression.least_squares import Regression
 

@@ -18,7 +18,7 @@ from medstat.engine.subsets import Found, Problem, branch_and_bound, enumerate_s
 from medstat.errors import refusal
 from medstat.language import _
 from medstat.models import members
-from medstat.models.model import fitted, repeatable
+from medstat.models.fitting import fitted, repeatable
 from medstat.models.selection import Selection
 from medstat.regression.least_squares import Regression
 from medstat.screen import progress

@@ -1,7 +1,5 @@
 """A rule as a diagnostic test: sensitivity, specificity, predictive values and the ROC curve."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from numpy import ndarray as Array
@@ -13,7 +11,7 @@ from medstat.models.frames import Columns
 from medstat.result import Result
 from medstat.validation.roc import roc_of
 from medstat.validation.trial import Trial
-from medstat.validation.uncertainty import proportion, shares, wald, worth
+from medstat.validation.uncertainty import Resampled, proportion, shares, wald, worth
 
 MEASURES = Columns("estimate", "ci_low", "ci_high")
 NAMES = ["sensitivity", "specificity", "lr_positive", "lr_negative", "ppv", "npv", "auc"]
@@ -26,7 +24,14 @@ class DiagnosticAccuracy(Result):
     `auc_interval` is the area's 95% interval, and the predictive values are for `prevalence`.
     """
 
-    def __init__(self, trial: Trial, code: int, table: Array, again: Any, prevalence: Any) -> None:
+    def __init__(
+        self,
+        trial: Trial,
+        code: int,
+        table: Array,
+        again: Resampled | None,
+        prevalence: float | None,
+    ) -> None:
         if prevalence is not None:
             require_share("prevalence", prevalence)
         self._trial, self._code, self._again, self._stated = trial, code, again, bool(prevalence)

@@ -69,7 +69,7 @@ class BaselineView(View):
                 "Groups were compared by Welch's test for means, a rank test for medians, and the "
                 "χ² test for counts, or Fisher's exact test if an expected count was below 5."
             )
-        if self.groups.of_fit:
+        if self.groups.of_fit and not self.lone:
             yield _("Patients who were left out of the model were compared with those analysed.")
 
     def plot(self) -> Any:
