@@ -146,11 +146,12 @@ def _methods(parts: Sequence[Any]) -> list[str]:
     derived = [view for view in views if isinstance(view.result, Effects | Curve | Control)]
     sequels = [view for view in derived if any(view.model is fit.model for fit in fits)]
     paragraphs: list[list[str]] = [[]]
-    for view in views:
+    for view in (view for view in views if view not in sequels):
         if view in fits:  # its account stays whole, with what follows from that fit
             own = [view, *(sequel for sequel in sequels if sequel.model is view.model)]
             paragraphs.append([*dict.fromkeys(s for part in own for s in part.methods())])
-        elif view not in sequels:
+            paragraphs += [[]] if len(fits) > 1 else []  # what comes next may be about another
+        else:
             paragraphs += [[]] if isinstance(view.result, Diagnostics) else []
             said = {sentence for sentences in paragraphs for sentence in sentences}
             paragraphs[-1] += [sentence for sentence in view.methods() if sentence not in said]

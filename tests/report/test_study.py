@@ -87,3 +87,10 @@ def test_a_bootstrap_of_too_many_candidates_sends_her_to_leave_one_out():
 def test_control_prints_the_held_values_as_she_would():
     fit = ms.regress(PBC, "albumin", ["age", "bilirubin"])
     assert "age = 33.33333." in repr(fit.control(3, "bilirubin", {"age": 100 / 3}))
+
+
+def test_a_validation_is_not_told_as_part_of_another_fit(tmp_path):
+    other = ms.regress(PBC, "albumin", ["age"])
+    texts = word(tmp_path, FIT, other, ms.leave_one_out(FIT))[0]
+    assert not any("albumin" in text and "leave-one-out" in text for text in texts)
+    assert "leave-one-out" in " ".join(texts)
