@@ -17,7 +17,7 @@ from tools import messages
 STAYS = set(
     """AIC BIC AUC ROC CI SD SE SMD OR VIF RMSE SS MS res Cp HC df ln lg Python medstat Bayes Fisher
     Wilks Rao Box Wald Welch Mann Whitney Kruskal Wallis Shapiro Wilk Breusch Pagan Koenker Durbin
-    Watson Cook Wilson DeLong McNemar Brier Cohen Kappa kappa Harrell Efron Tibshirani Airola
+    Watson Cook Wilson DeLong McNemar Brier Cohen Kappa kappa Harrell Efron Tibshirani Airola Burman
     Logistic logistic lambda errors robust patient spline log name data loc label effects fit
     ridge leave one out max size subsets Bartlett exp GMR""".split()  # noqa: SIM905
 )

@@ -112,7 +112,7 @@ class TrialView(View):
             return _(said, n=RESAMPLES)
         said = N_(
             "Cross-validated intervals are Wilson's, at the effective sample size found from the "
-            "out-of-bag variance over {n} bootstrap refits."
+            "out-of-bag variance over {n} bootstrap refits, and centred by Burman's correction."
         )
         empty = _(
             "No variable was chosen, so they extend to the values of calling everybody alike."

@@ -248,3 +248,22 @@ def test_a_fold_too_small_for_the_kept_terms_fails_openly():
     fit = ms.best_subsets(simulated(0, n=6), "y", MEASURED, keep=["a", "b"])
     with pytest.raises(ms.DataError, match="Too few"):
         ms.cross_validate(fit, folds=2)
+
+
+def test_an_interval_is_centred_as_by_r_s_adjusted_cross_validation():
+    # boot::cv.glm's second estimate: add the apparent value, and take off the refits' on everybody.
+    data = simulated(3, n=120, classes=2)
+
+    def build(part):
+        return ms.fisher_discriminant(part, "dx", MEASURED).with_threshold("B", "youden")
+
+    def sensitivity(rule):
+        return (rule.predict(ill) == "B").mean()
+
+    ill, found = data[data["dx"] == "B"], ms.cross_validate(rule := build(data), 5)
+    refits = {k: sensitivity(build(data[found.folds != k])) for k in range(1, 6)}
+    *_, p, low, high = found.agreement.loc["B"]
+    centre = p + sensitivity(rule) - found.folds[ill.index].map(refits).mean()
+    assert abs(centre - p) > 0.01
+    # Wilson's limits lie equally many of their own standard errors from the centre.
+    close((centre - low) ** 2 / (low * (1 - low)), (high - centre) ** 2 / (high * (1 - high)))
