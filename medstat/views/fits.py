@@ -83,7 +83,7 @@ class FitView(View):
 
 
 def _used(sample: Sample) -> str:
-    counted = [_("{name} ({n:,})", name=name, n=n) for name, n in sample.missing.items()]
+    counted = [_("{name} (n = {n:,})", name=name, n=n) for name, n in sample.missing.items()]
     names, given = either(counted if len(counted) > 1 else sample.missing), len(sample.table)
     sizes = {"n": sample.n, "k": sample.n_patients, "given": given, "lost": given - sample.n}
     if sample.patients is not None:

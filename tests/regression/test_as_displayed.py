@@ -139,7 +139,7 @@ def test_the_display_and_the_methods_count_those_left_out(method, outcome):
     fit = method(births, outcome, ["age", "mother_weight"])
     assert {"172", "17", "189"} <= set(re.findall(r"\w+", fit.methods()))
     assert "missing" in fit.methods()
-    assert re.search(r"172 .*189.* 17 .*\(7\).*\(13\)", " ".join(repr(fit).split()))
+    assert re.search(r"172 .*189.* 17 .*\(n = 7\).*\(n = 13\)", " ".join(repr(fit).split()))
 
 
 def test_effects_say_where_a_main_effect_holds_beside_its_product():
